@@ -80,6 +80,7 @@ fn date(date: Date) -> Checked {
         Some(1..=12) => 31,
         Some(_) => return Err("a date has a month that does not exist"),
     };
-    require((1000..=9999).contains(&date.year), "a date's year does not have four digits")?;
+    // No lower bound: "2000 years ago" should not fail a note.
+    require(date.year <= 9999, "a date's year has more than four digits")?;
     require(date.day.is_none_or(|day| (1..=days).contains(&day)), "a date has a day that is not in its month")
 }
