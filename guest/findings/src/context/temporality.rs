@@ -1,0 +1,116 @@
+//! Whether a finding belongs to an earlier episode, or a drug has been stopped.
+
+use super::roles::*;
+use super::{Evidence, Item, Place};
+use crate::policy::Weight::{self, Against, Hint, Likely};
+use crate::span::Label;
+use crate::values::time;
+
+pub fn evidence(place: &Place) -> Option<Evidence> {
+    let worded = || dated(place).or_else(|| cued(place));
+    match place.span.label {
+        Label::Medication => stopped(place)
+            .or_else(worded)
+            .or_else(|| place.by_section(Likely, &["past_medications"]))
+            .or_else(|| place.by_lead_in(Likely, PAST | STOPS_DRUG)),
+        Label::History => worded().or_else(|| life_event(place)),
+        // Most illnesses outlast the year that they were diagnosed in.
+        Label::Diagnosis => cued(place).or_else(|| dated(place).map(|found| Evidence { weight: Hint, ..found })),
+        _ => worded().or_else(|| listed(place)),
+    }
+}
+
+fn is_now(place: &Place) -> bool {
+    let is_also_now = place.cue_before(NOW, STOP | COMMA, 3).is_some();
+    is_also_now || place.cue_after(NOW, STOP | COMMA | AND | PRONOUN, 2).is_some()
+}
+
+/// "In 2011", "ten years ago"; not "since 2011".
+fn dated(place: &Place) -> Option<Evidence> {
+    let is_time = |item: &&Item| item.label == Some(Label::Time);
+    let after =
+        place.right().take_while(|item| !item.is(TURNS | STOP | NOW | PRONOUN | ENDS_NEGATION)).take(8).find(is_time);
+    let before = || place.left().take_while(|item| !item.is(TURNS | STOP | NOW)).take(12).find(is_time);
+    let when = after.or_else(before).filter(|when| time::is_long_ago(place.note, &when.words, place.today()))?;
+    let began = place.note.follows(when.words.start, &["since", "from"])
+        || place.left_of(when).take(6).any(|item| item.is(BEGAN));
+    let (first, last) = (when.position.min(place.item.position), when.position.max(place.item.position));
+    let is_apart = place.context.items[first..last].iter().any(|item| item.is(AND | COMMA));
+    let is_doubtful =
+        began || is_now(place) || (is_apart && after.is_some()) || place.cue_before(BEGAN, STOP, 2).is_some();
+    (!is_doubtful).then(|| place.by(if is_apart { Hint } else { Likely }, when))?
+}
+
+fn cued(place: &Place) -> Option<Evidence> {
+    let label = place.span.label;
+    if let Some(cue) = place.cue_before(PAST | HISTORY_OF, NOW | STOP | AFFIRMS | ENDS_NEGATION, 5) {
+        // "A six-week history of", "current or past" and "recent history of" are about now.
+        let mut outer = place.left_of(cue).take(2);
+        if outer.clone().next().is_some_and(|item| item.label == Some(Label::Time))
+            || outer.any(|item| item.is(NOW))
+            || is_now(place)
+        {
+            return None;
+        }
+        let passed = place.left().take_while(|item| item.position > cue.position);
+        let is_near =
+            passed.clone().filter(|item| item.is_plain()).count() <= 2 && !passed.clone().any(|item| item.is(COLON));
+        let is_lasting = label == Label::Diagnosis && !cue.is(PAST);
+        return place.by(if is_near && !is_lasting { Likely } else { Hint }, cue);
+    }
+    let cue = place.cue_after(PAST_BEFORE, NOW | STOP | PRONOUN | ENDS_NEGATION | BEGAN, 3)?;
+    let is_apart = place.right().take_while(|item| item.position < cue.position).any(|item| item.is(AND | COMMA));
+    let is_also_now = is_now(place) || place.cue_after(NOW, STOP | COMMA, 3).is_some();
+    place.by(if is_apart || is_also_now { Hint } else { Likely }, cue)
+}
+
+fn listed(place: &Place) -> Option<Evidence> {
+    if is_now(place) {
+        return None;
+    }
+    let is_act = matches!(place.span.concept(), "suicide_attempt" | "self_harm");
+    let weight: Weight = if is_act { Likely } else { Hint };
+    let dead = (place.span.concept() == "completed_suicide").then(|| place.by(Hint, place.item)).flatten();
+    place
+        .by_lead_in(Likely, PAST)
+        .or_else(|| place.by_section(weight, &["psychiatric_history", "past_history"]))
+        .or(dead)
+}
+
+/// A life event is past unless it is recent enough to have set off this episode.
+fn life_event(place: &Place) -> Option<Evidence> {
+    let is_adult = matches!(place.span.concept(), "divorce" | "bereavement" | "job_loss" | "domestic_violence");
+    let is_recent = place.left().chain(place.right()).any(|item| item.is(NOW) || item.label == Some(Label::Time));
+    (!is_adult || !is_recent).then(|| place.by(if is_adult { Hint } else { Likely }, place.item))?
+}
+
+fn stopped(place: &Place) -> Option<Evidence> {
+    let barriers = CONTINUES_DRUG | PLANS_DRUG | CHANGES_DOSE | STOP | ENDS_NEGATION | NOW | TREATS;
+    if let Some(cue) = place.cue_before(STOPS_DRUG, barriers, 2) {
+        let is_denied = place.item_before(cue).is_some_and(|item| item.is(NEGATES_NEXT));
+        let passed = place.left().take_while(|item| item.position > cue.position);
+        // "Switched from Prozac to Effexor" stops only the first, and so does "Prozac was stopped and Effexor begun".
+        let is_another = passed.clone().any(|item| place.note.is(item.words.start, &["to", "with", "by"]))
+            || passed.last().is_some_and(|item| item.is(AND | COMMA));
+        return if is_another || is_denied { None } else { place.by(Likely, cue) };
+    }
+    let own = place.right().take_while(|item| {
+        item.label != Some(Label::Medication)
+            && !item.is(STOP | CONTINUES_DRUG | NEGATES_NEXT | CONDITIONAL | CONSIDERS)
+    });
+    let cue = own.take(12).find(|item| item.is(DRUG_STOPPED));
+    // "Stopped lithium" and "stopped drinking" are about what follows.
+    let has_object = |cue: &Item| {
+        cue.words.len() == 1
+            && place
+                .item_after(cue)
+                .is_some_and(|next| next.label == Some(Label::Medication) || next.roles == 0 && next.label.is_none())
+    };
+    match cue.filter(|cue| !has_object(cue)) {
+        Some(cue) => place.by(if place.note.follows(cue.words.start, &["be"]) { Hint } else { Likely }, cue),
+        None => place.by(
+            Against,
+            place.left().next().filter(|item| place.note.is(item.words.start, &["continue", "continues"]))?,
+        ),
+    }
+}
