@@ -69,6 +69,9 @@ impl<'a> Scanner<'a> {
             }
             match if is_address { None } else { self.shorthand.expand(self.before(), rest) } {
                 Some((length, long)) => self.replace_with_words(length, long),
+                None if rest.starts_with(|first: char| first.is_ascii_digit()) => {
+                    self.at += rest.bytes().take_while(u8::is_ascii_digit).count();
+                }
                 None => self.lower_case(rest.bytes().take_while(u8::is_ascii_alphanumeric).count().max(1)),
             }
         }

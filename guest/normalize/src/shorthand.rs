@@ -41,7 +41,7 @@ impl<'a> Shorthand<'a> {
         }
         match rest.as_bytes().first()? {
             b'&' => ampersand(before, &rest[1..]),
-            b'0'..=b'9' => None,
+            b'y' | b'Y' if before.ends_with(char::is_numeric) && rest[1..].starts_with('/') => built_in(before, rest),
             first if first.is_ascii_alphabetic() && !before.ends_with(is_word_letter) => built_in(before, rest),
             _ => None,
         }

@@ -8,6 +8,7 @@ use psynote_guest::{Date, Entry, Range};
 
 /// A note's header lies within this many lines.
 const HEADER_LINES: usize = 12;
+const LONGEST_HEADER_LINE: usize = 200;
 const LONGEST_LABEL: usize = 48;
 /// A time, an author and a role fit in this many words.
 const BYLINE_WORDS: usize = 7;
@@ -32,6 +33,8 @@ struct Opener {
     date: Option<Date>,
     /// Nothing follows the date on its line but a byline.
     bare: bool,
+    /// Not even a byline does.
+    alone: bool,
 }
 
 pub fn split(text: &str, lines: &[Line], headings: &[Candidate], order: Option<DayOrder>) -> Vec<Entry> {
@@ -67,7 +70,10 @@ fn openers(lines: &[Line], headings: &[Candidate], order: Option<DayOrder>) -> V
             while let Some(next) = headings.next_if(|next| (next.range.start as usize) < line.end()) {
                 heading = Some(next);
             }
-            let continues_list = in_list && !line.opens_paragraph && heading.is_none();
+            let continues_list = in_list
+                && !line.opens_paragraph
+                && heading.is_none()
+                && (line.wrapped || !lines::ends_with_stop(line.text));
             in_list = continues_list || introduces_list(line, heading);
             after_heading |= heading.is_some();
             after_prose |= is_prose(line);
@@ -89,8 +95,7 @@ fn openers(lines: &[Line], headings: &[Candidate], order: Option<DayOrder>) -> V
         let repeats = found.last().is_some_and(|last| {
             last.bare && last.line + 1 == index || last.style == Style::Labelled && lines[last.line].text == line.text
         });
-        let is_signature = opener.bare && index + 1 == lines.len() && opener.style == Style::Labelled
-            || index + 1 == lines.len() && words(line.text).next().is_none();
+        let is_signature = index + 1 == lines.len() && opener.bare && (opener.style == Style::Labelled || opener.alone);
         if opens && !repeats && !is_signature {
             found.push(opener);
             in_list = false;
@@ -141,6 +146,7 @@ fn opener(index: usize, line: &Line, order: Option<DayOrder>) -> Option<Opener> 
         style,
         date: written.date,
         bare,
+        alone: words(rest).next().is_none(),
     })
 }
 
@@ -157,9 +163,12 @@ fn first_date(text: &str, order: Option<DayOrder>) -> Option<(&str, Written, &st
 
 /// The date in a field such as "Date of service: ...", which may share its line with other fields.
 fn header_field(line: &str, order: Option<DayOrder>) -> Option<Written> {
-    let fields = line.split(['|', '\t', ';']).flat_map(|field| field.split("  "));
-    let mut dated = fields.filter_map(|field| first_date(field.trim_start(), order));
-    dated.find(|(label, ..)| names_contact(label)).map(|(_, written, _)| written)
+    let line = &line[..line.floor_char_boundary(LONGEST_HEADER_LINE)];
+    line.match_indices(':').find_map(|(colon, _)| {
+        let field = line[..colon].rsplit(|letter: char| !letter.is_alphabetic() && !" /".contains(letter)).next()?;
+        let label = field.rfind("  ").or(field.rfind("Date of")).map_or(field, |start| &field[start..]);
+        dates::parse(line[colon + 1..].trim_start(), order).filter(|_| names_contact(label))
+    })
 }
 
 /// What follows "10:30", "at 9:05" or "1030h".
@@ -193,8 +202,11 @@ fn names_contact(label: &str) -> bool {
         "telephone", "therapy", "psychiatry", "psychiatric", "outpatient", "inpatient", "follow", "up", "assessment",
         "evaluation", "exam", "examination", "consult", "letter", "report", "opd", "gp", "mdt", "case", "today",
     ];
-    let is_sentence = !label.contains(':') && label.split_whitespace().eq(["Seen"]);
-    !is_sentence
+    // "Review date" is the next contact, and "Seen 14/03/2019 by" opens a sentence.
+    let opens_with = |list| words(label).next().is_some_and(|first| is_one_of(first, list));
+    let is_other = opens_with(&["review", "follow"]) && !words(label).any(|word| is_one_of(word, &["note", "visit"]))
+        || opens_with(&["seen"]) && !label.contains(':');
+    !is_other
         && words(label).any(|word| is_one_of(word, &CONTACTS))
         && words(label).all(|word| is_one_of(word, &CONTACTS) || is_one_of(word, &QUALIFIERS) || is_weekday(word))
 }

@@ -55,7 +55,7 @@ fn change_of_subject(heading: &Heading, body: &[Line], is_prose: bool) -> Option
         }
         (false, _) => false,
     };
-    let mut written = body.iter().filter(|line| line.text.contains(char::is_alphanumeric));
+    let mut written = body.iter().filter(|line| !lines::is_rule(line.text));
     written.next();
     written.find(turns).map(|line| line.start)
 }

@@ -1,12 +1,11 @@
 //! Finds text that is set like a heading. [`crate::outline`] decides which of it is one.
 
 use crate::kinds;
-use crate::lines::{self, Line, is_capitals, is_one_of, words};
+use crate::lines::{self, Line, RULE_MARKS, is_capitals, is_one_of, is_rule, words};
 use crate::titles::{self, LONGEST_TITLE, Title, Titles};
 use psynote_guest::Range;
 
 const BRACKETS: [(&str, &str); 6] = [("[", "]"), ("【", "】"), ("<", ">"), ("〔", "〕"), ("**", "**"), ("__", "__")];
-const RULE_MARKS: [char; 6] = ['#', '=', '-', '*', '_', '~'];
 
 /// What sets a heading apart, besides capitals and a colon.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,10 +84,6 @@ fn soap_heading(line: &Line, kind: &'static str) -> Option<Candidate<'static>> {
     })
 }
 
-fn is_rule(text: &str) -> bool {
-    text.len() >= 3 && text.trim_start_matches(RULE_MARKS).is_empty()
-}
-
 /// A line cut into a would-be title and the text after it.
 struct Cut<'a> {
     marker: Marker,
@@ -153,10 +148,7 @@ fn at_line_start<'a>(
             let stands_alone = !inline && line.opens_paragraph && !opens_body;
             let is_marked =
                 marker == Marker::Brackets || marker == Marker::Emphasis && !inline && !line.text.starts_with("# ");
-            (is_marked || capitals && (colon || stands_alone))
-                && could_be_title(text)
-                && !is_answer(body)
-                && !is_denial(body)
+            (is_marked || capitals && (colon || stands_alone)) && could_be_title(text) && !needs_its_label(body)
         }
     };
     let range = Range::new(line.start, line.end() - body.len());
@@ -182,9 +174,7 @@ fn run_in<'a>(line: &Line, mut from: usize, titles: &Titles<'a>, found: &mut Vec
             Title::Axis | Title::Label { examined: true, .. } => true,
             Title::Own(_) | Title::Usual(_) => capitals || follows_stop,
             Title::Label { .. } => capitals && !is_answer(body),
-            Title::Unknown => {
-                capitals && !follows_heading && could_be_title(text) && !is_answer(body) && !is_denial(body)
-            }
+            Title::Unknown => capitals && !follows_heading && could_be_title(text) && !needs_its_label(body),
         };
         if after_heading {
             let range = Range::new(line.start + colon - text.len(), line.start + from);
@@ -200,10 +190,13 @@ fn run_in<'a>(line: &Line, mut from: usize, titles: &Titles<'a>, found: &mut Vec
     }
 }
 
-/// Whether "SUICIDAL IDEATION: Denies any" would lose its negation if it were cut at the colon.
-fn is_denial(body: &str) -> bool {
+/// Whether the text after an unknown label means nothing without it: "LITHIUM: 400 mg", "SUICIDALITY: Denies any".
+fn needs_its_label(body: &str) -> bool {
+    let body = body.trim_start();
     let first = words(&body[..body.floor_char_boundary(16)]).next();
-    first.is_some_and(|first| is_one_of(first, &["no", "not", "none", "nil", "denies", "denied", "negative"]))
+    is_answer(body)
+        || body.starts_with(|first: char| first.is_ascii_digit()) && !lines::is_list_item(body)
+        || first.is_some_and(|first| is_one_of(first, &["no", "not", "none", "nil", "denies", "denied", "negative"]))
 }
 
 /// Rules out acronyms, statements, placeholders and the relatives of a family history.

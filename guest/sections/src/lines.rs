@@ -5,6 +5,7 @@ use psynote_guest::Range;
 /// Editors wrap text at a width between these.
 const WRAP_WIDTHS: std::ops::RangeInclusive<usize> = 40..=132;
 const LONGEST_FORM_LABEL: usize = 32;
+pub const RULE_MARKS: [char; 6] = ['#', '=', '-', '*', '_', '~'];
 
 /// A line that is not blank, without the white space around it.
 pub struct Line<'a> {
@@ -80,6 +81,11 @@ pub fn after_bullet(text: &str) -> Option<&str> {
 pub fn is_list_item(text: &str) -> bool {
     let is_check_box = matches!(text.as_bytes(), [b'[' | b'(', b' ' | b'x' | b'X', b']' | b')', ..]);
     is_check_box || text.starts_with(['☐', '☑', '☒', '□', '✓']) || after_bullet(text).or(after_number(text)).is_some()
+}
+
+/// Whether the line only underlines or divides.
+pub fn is_rule(text: &str) -> bool {
+    text.len() >= 3 && text.chars().take(*WRAP_WIDTHS.end()).all(|mark| RULE_MARKS.contains(&mark))
 }
 
 pub fn ends_with_stop(text: &str) -> bool {

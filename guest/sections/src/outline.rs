@@ -16,11 +16,11 @@ pub struct Heading<'a> {
 /// The headings of one entry.
 pub fn nest<'a>(candidates: &[Candidate<'a>]) -> Vec<Heading<'a>> {
     let mut headings = Vec::new();
-    let mut parent = Parent { kind: "", marker: Marker::None };
+    let mut parent = Parent { kind: "", marker: Marker::None, colon: false };
     for candidate in candidates {
         let Some((kind, subsection)) = parent.place(candidate) else { continue };
         if !subsection {
-            parent = Parent { kind, marker: candidate.marker };
+            parent = Parent { kind, marker: candidate.marker, colon: candidate.colon };
         }
         headings.push(Heading { range: candidate.range, kind, subsection, inline: candidate.inline });
     }
@@ -31,6 +31,7 @@ pub fn nest<'a>(candidates: &[Candidate<'a>]) -> Vec<Heading<'a>> {
 struct Parent<'a> {
     kind: &'a str,
     marker: Marker,
+    colon: bool,
 }
 
 impl Parent<'_> {
@@ -38,6 +39,7 @@ impl Parent<'_> {
     fn place<'a>(&self, candidate: &Candidate<'a>) -> Option<(&'a str, bool)> {
         let is_listed = matches!(candidate.marker, Marker::Number | Marker::Bullet) && candidate.marker != self.marker;
         let is_marked = is_listed || candidate.marker == Marker::Brackets;
+        let is_plain = candidate.marker == Marker::None && !candidate.colon && !candidate.capitals;
         let in_brief_history = self.kind == "brief_history";
         match candidate.title {
             Title::Own(kind) => Some((kind, in_brief_history && is_marked)),
@@ -47,6 +49,7 @@ impl Parent<'_> {
             Title::Usual(kind) if is_listed && (self.is_conclusion() || self.is_plan()) => {
                 candidate.colon.then_some((kind, true))
             }
+            Title::Usual("substance_use" | "allergies") if is_plain && self.colon && self.lists_conditions() => None,
             Title::Usual(kind @ ("physical_exam" | "mental_status")) => {
                 Some((kind, self.kind == "physical_and_mental_status"))
             }
@@ -81,6 +84,10 @@ impl Parent<'_> {
 
     fn is_conclusion(&self) -> bool {
         self.kind.ends_with("diagnosis") || matches!(self.kind, "assessment" | "assessment_and_plan" | "problems")
+    }
+
+    fn lists_conditions(&self) -> bool {
+        self.is_conclusion() || self.kind == "past_history"
     }
 
     fn is_plan(&self) -> bool {
