@@ -78,7 +78,8 @@ impl List {
 
 /// The usual version of the scale with this concept.
 pub fn scale_named(concept: &str) -> Option<Term<'static>> {
-    TERMS.iter().find(|term| term.label == "assessment" && term.concept == concept && concept != "other").copied()
+    let scales = TERMS.iter().take_while(|term| term.label != "medication").filter(|term| term.label == "assessment");
+    scales.copied().find(|term| term.concept == concept && concept != "other")
 }
 
 /// The roles and the end of the longest cue that starts at a word and ends by `limit`.

@@ -4,7 +4,6 @@ use crate::lexicon::{COUNT, DOSING, FINDINGS, MEASUREMENT, SALT, Term, term};
 use crate::note::{Note, Words};
 use crate::site::Site;
 use crate::span::Label;
-use crate::tokens::Kind;
 use crate::values::{dose, frequency, score, time};
 
 pub const LOOKALIKE: &str = "lookalike";
@@ -58,7 +57,7 @@ fn listed(note: &Note, at: usize) -> Found<'static> {
             .map(|(scale, _, end)| (scale, end))
             .or((!found.has("scored")).then_some((found, end))),
         "medication" => {
-            let salted = SALT.end(note, end).filter(|_| note.continues(end) && !note.is_kind(end + 1, Kind::Word));
+            let salted = SALT.end(note, end).filter(|_| note.continues(end) && FINDINGS.end(note, end).is_none());
             let end = salted.unwrap_or(end);
             let measured = MEASUREMENT.end(note, end).filter(|_| note.continues(end));
             Some(measured.map_or((found, end), |end| (term(LOOKALIKE, "", ""), end)))
@@ -77,9 +76,10 @@ fn dosing(note: &Note, at: usize, before: Option<Label>) -> Found<'static> {
             let is_dosing = || frequency::parse(note, dose.end, true).is_some() || DOSING.end(note, dose.end).is_some();
             COUNT.end(note, dose.end).is_some() || (before.is_some_and(Label::is_prescription) && is_dosing())
         };
-        if dose.has_written_unit || dose.is_replaced {
+        let is_share = dose.quantity.unit.as_deref() == Some("%");
+        if (dose.has_written_unit && !is_share) || dose.is_replaced {
             return Some((term("dosage", "", ""), dose.end));
-        } else if stands_for_dose() {
+        } else if stands_for_dose() || (is_share && before.is_some_and(Label::is_prescription)) {
             return Some((term("dosage", "", "ambiguous"), dose.end));
         }
     }

@@ -5,7 +5,7 @@ use psynote_guest::{Finding, Reading};
 use crate::mentions::{LOOKALIKE, Mention};
 use crate::note::{Note, Words};
 use crate::policy;
-use crate::span::{Label, Span, mean_reading};
+use crate::span::{Label, Span, is_suicidality, mean_reading};
 
 /// Keeps every candidate, and lets the terms say what they know of it.
 pub fn given<'a>(note: &Note, candidates: Vec<Finding>, mentions: &[Mention<'a>]) -> Vec<Span<'a>> {
@@ -38,7 +38,7 @@ pub fn open<'a>(
         }
     }
     spans.extend(candidates.into_iter().zip(replaced).filter(|(_, replaced)| !replaced).map(|(span, _)| span));
-    spans.sort_by_key(|span| span.finding.range.start);
+    spans.sort_unstable_by_key(|span| span.finding.range.start);
     spans
 }
 
@@ -62,6 +62,8 @@ fn corrects(note: &Note, mention: &Mention, candidate: &Span) -> bool {
         _ if !mention.is_sure() => false,
         Label::Other | Label::Assessment | Label::Medication => true,
         _ if mention.term.has("site") => true,
+        // A rule counts only symptoms, so suicidality is one even when a drug is blamed.
+        Label::Symptom if candidate.label == Label::AdverseEffect => is_suicidality(mention.term.concept),
         Label::Symptom | Label::Diagnosis => !needs_context && ours != theirs,
         _ => false,
     }

@@ -13,14 +13,19 @@ pub enum Weight {
     Decisive,
 }
 
-/// The model's probability from which an attribute holds, with no cue, a hint and a likely cue.
-pub const WITHOUT_CUE: f32 = 0.5;
-const WITH_HINT: f32 = 0.3;
-const WITH_LIKELY_CUE: f32 = 0.05;
+/// The model's probability from which an attribute holds.
+struct Thresholds {
+    without_cue: f32,
+    with_hint: f32,
+    with_likely_cue: f32,
+}
 
-/// The probability that the model needs, with no cue, to set suicidality aside as denied, past, somebody else's or
-/// not factual.
-const TO_DISMISS_RISK: f32 = 0.7;
+const USUAL: Thresholds = Thresholds { without_cue: MARKED, with_hint: 0.3, with_likely_cue: 0.05 };
+/// Any attribute sets suicidality aside, and missing it is the worse mistake.
+const FOR_SUICIDALITY: Thresholds = Thresholds { without_cue: 0.7, with_hint: 0.5, with_likely_cue: 0.2 };
+
+/// An attribute that a candidate comes with counts as at least this probable, and one that it lacks as less.
+pub const MARKED: f32 = 0.5;
 
 /// The model's probability that the words are a finding, from which a term that it did not mark is added.
 const TO_ADD_SURE_TERM: f32 = 0.0;
@@ -31,14 +36,15 @@ const SURE_CONFIDENCE: f32 = 0.9;
 const AMBIGUOUS_CONFIDENCE: f32 = 0.6;
 
 /// Whether a non-default attribute holds. `model` is `None` where the model gave no opinion.
-pub fn attribute_holds(weight: Option<Weight>, model: Option<f32>, is_risk: bool) -> bool {
+pub fn attribute_holds(weight: Option<Weight>, model: Option<f32>, is_suicidality: bool) -> bool {
+    let thresholds = if is_suicidality { FOR_SUICIDALITY } else { USUAL };
     let reaches = |threshold| model.is_some_and(|probability| probability >= threshold);
     match weight {
         Some(Weight::Against) => false,
         Some(Weight::Decisive) => true,
-        Some(Weight::Likely) => model.is_none() || reaches(WITH_LIKELY_CUE),
-        Some(Weight::Hint) => reaches(if is_risk { WITHOUT_CUE } else { WITH_HINT }),
-        None => reaches(if is_risk { TO_DISMISS_RISK } else { WITHOUT_CUE }),
+        Some(Weight::Likely) => model.is_none() || reaches(thresholds.with_likely_cue),
+        Some(Weight::Hint) => reaches(thresholds.with_hint),
+        None => reaches(thresholds.without_cue),
     }
 }
 

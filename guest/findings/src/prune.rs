@@ -22,7 +22,7 @@ pub fn prune(note: &Note, spans: &mut Vec<Span>) {
         let is_duration = span.label == Label::Time
             && !span.marked
             && time::is_length(note, &span.words)
-            && ((goes_on && note.follows(start, &["for", "x", "×", ",", "-", "("])) || leads());
+            && ((goes_on && note.follows(start, &["for", "x", "×", "about", "over"])) || leads());
         keep.push(match span.label {
             _ if span.marked || span.term_has("site") || is_duration => true,
             Label::Dosage if !span.term_has("ambiguous") => links::drug_of(note, spans, at).is_some(),

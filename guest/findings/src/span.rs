@@ -84,7 +84,7 @@ impl Span<'_> {
     }
 
     pub fn is_suicidality(&self) -> bool {
-        matches!(self.concept(), "suicidal_thoughts" | "suicide_plan" | "suicide_attempt")
+        is_suicidality(self.concept())
     }
 
     pub fn relabel(&mut self, label: Label, concept: Option<&str>) {
@@ -93,6 +93,10 @@ impl Span<'_> {
         self.finding.label = name.into();
         self.finding.concept = concept.map(Into::into);
     }
+}
+
+pub fn is_suicidality(concept: &str) -> bool {
+    matches!(concept, "suicidal_thoughts" | "suicide_plan" | "suicide_attempt")
 }
 
 /// The model's mean probability over the words of a range, if it read them.

@@ -9,7 +9,7 @@ const BOX: Roles = TICKED | UNTICKED;
 
 /// Evidence of negation: for it from a "no", against it from a "yes".
 pub fn answer(place: &Place) -> Option<Evidence> {
-    after_question(place).or_else(|| box_before(place)).or_else(|| straight_after(place))
+    after_question(place).or_else(|| box_before(place)).or_else(|| straight_after(place)).or_else(|| minus_sign(place))
 }
 
 /// Boxes come before their items if the row starts with one.
@@ -25,7 +25,9 @@ fn box_before(place: &Place) -> Option<Evidence> {
 fn straight_after(place: &Place) -> Option<Evidence> {
     let mut joined = false;
     let answer = place.right().find(|item| {
-        let passes = item.is(DASH | OPEN | FILLER | OR) || (joined && item.label.is_some());
+        let passes = item.is(DASH | OPEN | FILLER | OR)
+            || place.note.is(item.words.start, &["."])
+            || (joined && item.label.is_some());
         joined = item.is(OR);
         !passes
     })?;
@@ -33,6 +35,16 @@ fn straight_after(place: &Place) -> Option<Evidence> {
         return place.by(if answer.is(UNTICKED) { Weight::Decisive } else { Weight::Against }, answer);
     }
     weigh(place, answer).filter(|_| stands_alone(place, answer))
+}
+
+/// "+insomnia -SI". A minus is a bullet or a dash unless it is glued on, mid-line, among plus signs.
+fn minus_sign(place: &Place) -> Option<Evidence> {
+    let is_sign = |item: &Item, sign| {
+        let at = item.words.start;
+        place.note.is(at, &[sign]) && !place.note.is_glued(at) && place.note.is_glued(at + 1)
+    };
+    let minus = place.left().next().filter(|item| is_sign(item, "-") && item.newlines == 0)?;
+    place.left().chain(place.right()).any(|item| is_sign(item, "+")).then(|| place.by(Weight::Likely, minus))?
 }
 
 /// The answer after the colon or question mark that ends the finding's question.
@@ -54,7 +66,16 @@ fn after_question(place: &Place) -> Option<Evidence> {
     let has_other_answer = question.clone().any(|item| item.is(ANSWERS_NO | ANSWERS_YES | DENIES) || item.newlines > 0);
     let is_short = question.clone().filter(|item| item.is_plain() || item.is(COMMA)).count() <= 2
         && !question.clone().any(|item| item.is(COMMA));
-    if has_other_answer || !(is_one_question || is_short) || (answer.newlines > 0 && !stands_alone(place, answer)) {
+    // "Sleep poor  SI: denies" is two questions.
+    let mut pairs = std::iter::once(place.item).chain(question.clone()).zip(question.clone());
+    let runs_on = pairs.any(|(last, next)| next.label.is_some() && !last.is(OR | AND | COMMA))
+        && !end.is(QUESTION)
+        && !answer.is(NUMBER);
+    if has_other_answer
+        || runs_on
+        || !(is_one_question || is_short)
+        || (answer.newlines > 0 && !stands_alone(place, answer))
+    {
         return None;
     }
     let evidence = weigh(place, answer)?;

@@ -3,7 +3,7 @@
 use psynote_guest::Certainty::{self, Proposed, Uncertain};
 
 use super::roles::*;
-use super::{Evidence, Place};
+use super::{Evidence, Place, answers};
 use crate::lexicon::FOREIGN_NEGATOR;
 use crate::policy::Weight::{Decisive, Hint, Likely};
 use crate::span::Label;
@@ -15,6 +15,12 @@ pub fn evidence(place: &Place, negated: bool) -> Option<(Certainty, Evidence)> {
         _ if negated => None,
         Label::Assessment | Label::Response | Label::History => None,
         Label::Medication => proposed(planned_drug(place)),
+        // "Possible dizziness explained" is a warning.
+        Label::AdverseEffect => proposed(
+            warned_about(place)
+                .or_else(|| conditional(place))
+                .or_else(|| place.by(Hint, place.cue_before(UNCERTAIN, STOP, 0)?)),
+        ),
         _ => uncertain(after_unread_negator(place))
             .or_else(|| proposed(warned_about(place)))
             .or_else(|| uncertain(queried(place)))
@@ -71,10 +77,16 @@ fn queried(place: &Place) -> Option<Evidence> {
                 .item_after(cue)
                 .is_none_or(|next| next.is(STOP | COMMA | CLOSE | TURNS | AND | ENDS_NEGATION | PREPOSITION | NOW))
     });
-    let asked =
-        || place.by(if is_illness { Likely } else { Hint }, place.right().next().filter(|item| item.is(QUESTION))?);
-    let listed =
-        || place.by_section(Likely, &["differential_diagnosis"]).or_else(|| place.by_lead_in(Likely, UNCERTAIN));
+    let asked = || {
+        place.by(
+            if is_illness { Likely } else { Hint },
+            place.right().next().filter(|item| item.is(QUESTION) && answers::answer(place).is_none())?,
+        )
+    };
+    let listed = || match place.lead_in().next() {
+        Some(_) => place.by_lead_in(Likely, UNCERTAIN),
+        None => place.by_section(Likely, &["differential_diagnosis"]),
+    };
     after.and_then(|cue| place.by(Likely, cue)).or_else(asked).or_else(|| listed().filter(|_| is_illness))
 }
 
@@ -91,7 +103,8 @@ fn conditional(place: &Place) -> Option<Evidence> {
     let is_list = passed.clone().any(|item| item.is(OR)) || place.right().any(|item| item.is(OR));
     let left_clause = passed.clone().any(|item| item.is(COMMA)) && !is_list;
     // "If her depression worsens" takes the depression as given.
-    let is_given = place.span.label == Label::Diagnosis || place.left().next().is_some_and(|item| item.is(POSSESSIVE));
+    let is_given = place.span.label == Label::Diagnosis
+        || place.left().next().is_some_and(|item| item.is(POSSESSIVE) || place.note.is(item.words.start, &["the"]));
     place.by(if left_clause || is_given { Hint } else { Likely }, cue)
 }
 
@@ -100,8 +113,8 @@ fn planned_drug(place: &Place) -> Option<Evidence> {
     let Some(cue) = place.cue_before(PLANS_DRUG | CONSIDERS, barriers, 3) else {
         return place.by(Hint, place.cue_before(CONDITIONAL, barriers, 10)?);
     };
-    let is_near =
-        place.left().take_while(|item| item.position > cue.position).filter(|item| item.is_plain()).count() <= 1;
+    let is_near = !place.item_before(cue).is_some_and(|item| item.is(NEGATES_NEXT))
+        && place.left().take_while(|item| item.position > cue.position).filter(|item| item.is_plain()).count() <= 1;
     place.by(if is_near && cue.is(PLANS_DRUG) { Likely } else { Hint }, cue)
 }
 

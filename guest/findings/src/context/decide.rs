@@ -95,8 +95,8 @@ impl Decision<'_> {
             let read = mean_reading(readings, span.finding.range, probability);
             // The candidate's own value stands on its side of the threshold, whatever its words average.
             match (span.marked, marked == value) {
-                (true, true) => Some(read.map_or(1.0, |read| read.max(policy::WITHOUT_CUE))),
-                (true, false) => read.map(|read| read.min(policy::WITHOUT_CUE.next_down())),
+                (true, true) => Some(read.map_or(1.0, |read| read.max(policy::MARKED))),
+                (true, false) => read.map(|read| read.min(policy::MARKED.next_down())),
                 (false, _) => read,
             }
         };

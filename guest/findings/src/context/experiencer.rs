@@ -11,7 +11,7 @@ const PERSON: Roles = RELATIVE | OTHER_PERSON;
 
 pub fn evidence(place: &Place) -> Option<(Experiencer, Evidence)> {
     // A life event names other people, and is the patient's all the same.
-    if place.span.label == Label::History && !matches!(place.span.concept(), "job_loss" | "divorce") {
+    if place.span.label == Label::History && place.span.concept() != "job_loss" {
         return None;
     }
     let named = [subject(place), named_after(place)].into_iter().flatten();
@@ -38,11 +38,21 @@ fn under_heading(place: &Place) -> Option<Evidence> {
 /// The person that the sentence is about where the finding stands: "her mother has ...".
 fn subject<'a>(place: &Place<'a>) -> Option<(Weight, &'a Item)> {
     let (mut words, mut met, mut inner) = (0, 0, place.item);
+    let mut in_new_clause = false;
     for item in place.left() {
         if item.is(FAMILY_HISTORY) {
+            if in_new_clause {
+                break;
+            }
+            // "No personal or family history of"
+            if place.left_of(item).take(2).any(|outer| outer.is(PATIENT))
+                && place.left_of(item).next().is_some_and(|outer| outer.is(OR | AND))
+            {
+                return Some((Hint, item));
+            }
             return Some((if words <= 3 && met & (AND | COMMA | VERB) == 0 { Decisive } else { Likely }, item));
         }
-        if item.is(PERSON) && !(inner.is(COMMA | AND) && is_object(place, item)) {
+        if item.is(PERSON) && !(inner.is(COMMA | AND) && is_object(place, item) && !is_described(place, item)) {
             return weigh(place, item, words, met).map(|weight| (weight, item));
         }
         if item.is(PATIENT | TURNS) || (starts_clause(item, inner) && inner.is(PRONOUN)) {
@@ -50,6 +60,7 @@ fn subject<'a>(place: &Place<'a>) -> Option<(Weight, &'a Item)> {
         }
         words += usize::from(item.is_plain() && !item.is(SUFFERS));
         met |= item.roles;
+        in_new_clause |= starts_clause(item, inner);
         inner = item;
     }
     None
@@ -63,17 +74,36 @@ fn is_object(place: &Place, person: &Item) -> bool {
     })
 }
 
+/// As in "her sister, who has" or "a son with".
+fn is_described(place: &Place, person: &Item) -> bool {
+    let next = place.right_of(person).find(|item| !item.is(FILLER | COMMA | NUMBER));
+    next.is_some_and(|next| place.note.is(next.words.start, &["who", "with"]))
+}
+
+/// In "her daughter says that her mother forgets things" the second relative is the patient.
+fn is_relayed(place: &Place, person: &Item) -> bool {
+    let mut speaker = place.left_of(person).skip_while(|item| !item.is(INFORMS));
+    speaker.any(|item| item.is(RELATIVE))
+}
+
 fn weigh(place: &Place, person: &Item, words: usize, met: Roles) -> Option<Weight> {
     let next = place.right_of(person).find(|item| !item.is(FILLER | COMMA | NUMBER))?;
-    let is_described = place.note.is(next.words.start, &["who", "with"]);
+    let is_described = is_described(place, person);
     let owns = place.note.word(person.words.start).ends_with("'s");
+    let is_symptom = place.span.label == Label::Symptom && place.span.concept() != "completed_suicide";
     let is_adjacent = next.position == place.item.position;
     match () {
-        () if owns => is_adjacent.then_some(Likely),
+        () if owns => is_adjacent.then_some(if place.span.label == Label::Medication { Hint } else { Likely }),
         () if met & (INFORMS | PRONOUN) != 0 && !is_described => None,
         () if is_object(place, person) && !is_described => None,
         () if met & (PRONOUN | ENDS_NEGATION) != 0 && !is_described => Some(Hint),
-        () if (next.is(SUFFERS) || is_adjacent) && words == 0 && met & (AND | COMMA) == 0 => Some(Decisive),
+        // "Brought in by a friend with suicidal thoughts", "husband left, tearful since".
+        () if is_symptom && is_object(place, person) && next.is(PREPOSITION) => Some(Hint),
+        () if is_symptom && words > 0 && met & (AND | COMMA) != 0 && !next.is(SUFFERS) => Some(Hint),
+        () if is_symptom && is_relayed(place, person) => Some(Hint),
+        () if !is_symptom && (next.is(SUFFERS) || is_adjacent) && words == 0 && met & (AND | COMMA) == 0 => {
+            Some(Decisive)
+        }
         () if words <= 2 || (next.is(SUFFERS) && words <= 6) => Some(Likely),
         () => Some(Hint),
     }

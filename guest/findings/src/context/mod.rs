@@ -165,6 +165,11 @@ pub struct Evidence {
     cue: Range,
 }
 
+/// The weightiest evidence, and of equals the first.
+fn strongest<const N: usize>(found: [Option<Evidence>; N]) -> Option<Evidence> {
+    found.into_iter().flatten().reduce(|best, next| if next.weight > best.weight { next } else { best })
+}
+
 /// One finding among its surroundings.
 pub struct Place<'a> {
     note: &'a Note<'a>,
@@ -213,6 +218,14 @@ impl<'a> Place<'a> {
     /// The next item, even if it is in the next sentence.
     fn next(&self, item: &Item) -> Option<&'a Item> {
         self.context.items.get(item.position + 1)
+    }
+
+    /// As in "denied SI at first, but now admits it".
+    fn is_admitted_later(&self) -> bool {
+        let rest = self.right().skip_while(|item| !item.is(TURNS));
+        let mut object = rest.skip_while(|item| !item.is(AFFIRMS)).skip(1).take(2);
+        object.any(|item| self.note.is(item.words.start, &["it", "them"]))
+            && self.right().all(|item| item.label.is_none_or(|label| label == Label::Time))
     }
 
     fn today(&self) -> Option<Date> {

@@ -1,7 +1,8 @@
 //! Whether a finding is denied, absent or normal.
 
 use super::roles::*;
-use super::{Evidence, Item, Place, answers, starts_clause};
+use super::{Evidence, Item, Place, answers, starts_clause, strongest};
+use crate::lexicon;
 use crate::policy::Weight::{self, Against, Decisive, Hint, Likely};
 use crate::span::Label;
 
@@ -14,14 +15,13 @@ pub fn evidence(place: &Place) -> Option<Evidence> {
         Label::Medication => of_drug(place),
         _ if place.span.term_has("normal") => of_normal_finding(place),
         _ if place.span.term_has("lack") => of_lack(place),
-        _ => answers::answer(place)
-            .or_else(|| stronger(before(place), after(place)))
-            .or_else(|| place.by_lead_in(Likely, DENIES).filter(|_| place.cue_before(AFFIRMS, COLON, 8).is_none())),
+        _ => answers::answer(place).or_else(|| strongest([before(place), after(place)])).or_else(|| listed(place)),
     }
 }
 
-fn stronger(one: Option<Evidence>, other: Option<Evidence>) -> Option<Evidence> {
-    if other.map(|other| other.weight) > one.map(|one| one.weight) { other } else { one }
+/// Under "Denies:" or "Excluded:".
+fn listed(place: &Place) -> Option<Evidence> {
+    place.by_lead_in(Likely, DENIES | NEGATES_BEFORE).filter(|_| place.cue_before(AFFIRMS, COLON, 8).is_none())
 }
 
 fn adjacent_negator<'a>(place: &Place<'a>) -> Option<&'a Item> {
@@ -42,6 +42,11 @@ fn of_normal_finding(place: &Place) -> Option<Evidence> {
     let answered_no = answers::answer(place).filter(|answer| answer.weight == Decisive);
     if answered_no.is_some() || adjacent_negator(place).is_some() {
         return place.by(Against, place.item);
+    }
+    let is_negator = |at| lexicon::cue(place.note, at, at + 1).is_some_and(|(roles, _)| roles & NEGATOR != 0);
+    let holds_negator = !place.span.within_term && place.span.words.clone().take(8).any(is_negator);
+    if holds_negator || place.cue_before(NEGATES_NEXT, COMMA | AND | STOP, 2).is_some() {
+        return place.by(Hint, place.item);
     }
     let is_sure = place.span.within_term && !place.span.term_has("ambiguous");
     place.by(if is_sure { Decisive } else { Likely }, place.item)
@@ -90,11 +95,12 @@ fn before(place: &Place) -> Option<Evidence> {
     let mut inner = place.item;
     for item in place.left() {
         if item.is(NEGATOR) {
-            let is_spent = inner.is(COMMA | AND | STOP) || answers_earlier_finding(place, item);
-            return place.by(weigh(place, item, &path).filter(|_| !is_spent)?, item);
+            let is_spent = inner.is(COMMA | AND | OR | STOP) || answers_earlier_finding(place, item);
+            let weight = weigh(place, item, &path).filter(|_| !is_spent)?;
+            return place.by(if is_suspended(place, item) { Hint } else { weight }, item);
         }
         let outer = place.left_of(item).next();
-        let belongs_to_negator = outer.is_some_and(|outer| outer.is(NEGATOR));
+        let belongs_to_negator = item.is(AFFIRMS | COLON) && outer.is_some_and(|outer| outer.is(NEGATOR));
         let introduces_list = item.is(COLON) && place.left_of(item).take(3).any(|outer| outer.is(DENIES));
         let ends_scope =
             item.is(TURNS | ENDS_NEGATION | AFFIRMS | CONDITIONAL | COLON) && !belongs_to_negator && !introduces_list;
@@ -112,6 +118,16 @@ fn before(place: &Place) -> Option<Evidence> {
     None
 }
 
+/// Whether a negator is itself denied, only supposed or taken back: "not a day passes without", "if there is no".
+fn is_suspended(place: &Place, negator: &Item) -> bool {
+    let is_doubled = |outer: &Item| {
+        let is_privative = place.note.is(negator.words.start, &["without", "free"]);
+        is_privative && (outer.is(NEGATES_NEXT) || place.note.is(outer.words.start, &["nor", "cannot", "hardly"]))
+    };
+    let clause = place.left_of(negator).take_while(|item| item.label.is_none() && !item.is(COMMA | AND | TURNS | STOP));
+    clause.take(8).any(|outer| outer.is(CONDITIONAL) || is_doubled(outer)) || place.is_admitted_later()
+}
+
 fn weigh(place: &Place, negator: &Item, path: &Path) -> Option<Weight> {
     // Chinese runs on without spaces or commas, so its negators reach only what is next to them.
     if !place.note.word(negator.words.start).is_ascii() {
@@ -119,14 +135,18 @@ fn weigh(place: &Place, negator: &Item, path: &Path) -> Option<Weight> {
         return (path.words <= reach).then_some(if path.commas == 0 || negator.is(DENIES) { Decisive } else { Likely });
     }
     let rest = place.right().take_while(|item| !item.is(NEGATOR | TURNS | AFFIRMS | PRONOUN | COLON | STOP));
-    let has_or = path.roles & OR != 0 || rest.clone().any(|item| item.is(OR));
+    let has_or = path.roles & OR != 0 || place.span.term_has("after_risk") || rest.clone().any(|item| item.is(OR));
     let is_list = has_or || path.commas + rest.filter(|item| item.is(COMMA)).count() > 1;
     let has = |roles: Roles| path.roles & roles != 0;
     let words_an_item = path.words / (path.commas + 1);
+    // "No psychosis, suicidal thoughts persist"
+    let has_own_verb = has(COMMA | AND)
+        && place.span.label != Label::Other
+        && place.right().next().is_some_and(|item| item.is(VERB | AFFIRMS));
     Some(match () {
-        () if path.dependent || (path.qualified && !has_or) || words_an_item > 8 => Hint,
+        () if path.dependent || (has_own_verb && !has_or) || (path.qualified && !has_or) || words_an_item > 8 => Hint,
         () if negator.is(DENIES) => {
-            if path.words <= 1 && !has(DASH | OPEN | VERB) {
+            if path.words <= usize::from(!has(AND)) && !has(DASH | OPEN | VERB | PREPOSITION) {
                 Decisive
             } else {
                 Likely
@@ -147,11 +167,12 @@ fn weigh(place: &Place, negator: &Item, path: &Path) -> Option<Weight> {
 
 /// "Hallucinations were not elicited", "SI and HI denied".
 fn after(place: &Place) -> Option<Evidence> {
-    let mut passed = place.right().take_while(|item| {
-        !item.is(NEGATES_BEFORE | TURNS | AFFIRMS | PRONOUN | PATIENT | STOP | COLON | ENDS_NEGATION)
-    });
+    let roles = if place.span.label == Label::Other { NEGATES_BEFORE | RESOLVED } else { NEGATES_BEFORE };
+    let mut passed = place
+        .right()
+        .take_while(|item| !item.is(roles | TURNS | AFFIRMS | PRONOUN | PATIENT | STOP | COLON | ENDS_NEGATION));
     let last = passed.clone().last().unwrap_or(place.item);
-    let cue = place.right_of(last).next().filter(|cue| cue.is(NEGATES_BEFORE))?;
+    let cue = place.right_of(last).next().filter(|cue| cue.is(roles))?;
     // "Low mood, denied SI" denies what follows.
     let has_object = place
         .item_after(cue)
@@ -161,7 +182,7 @@ fn after(place: &Place) -> Option<Evidence> {
     }
     let words = passed.clone().filter(|item| item.is_plain()).count();
     let is_list = passed.clone().any(|item| item.is(COMMA | AND));
-    let is_plural = passed.any(|item| place.note.is(item.words.start, &["are", "were", "all"]));
+    let is_plural = cue.is(RESOLVED) || passed.any(|item| place.note.is(item.words.start, &["are", "were", "all"]));
     match (words, is_list) {
         (0, false) => place.by(Decisive, cue),
         (0..=2, false) => place.by(Likely, cue),

@@ -1,28 +1,38 @@
 //! Whether a finding belongs to an earlier episode, or a drug has been stopped.
 
 use super::roles::*;
-use super::{Evidence, Item, Place};
-use crate::policy::Weight::{self, Against, Hint, Likely};
+use super::{Evidence, Item, Place, strongest};
+use crate::lexicon;
+use crate::policy::Weight::{Against, Hint, Likely};
 use crate::span::Label;
 use crate::values::time;
 
 pub fn evidence(place: &Place) -> Option<Evidence> {
-    let worded = || dated(place).or_else(|| cued(place));
     match place.span.label {
-        Label::Medication => stopped(place)
-            .or_else(worded)
-            .or_else(|| place.by_section(Likely, &["past_medications"]))
-            .or_else(|| place.by_lead_in(Likely, PAST | STOPS_DRUG)),
-        Label::History => worded().or_else(|| life_event(place)),
+        Label::Medication => stopped(place).or_else(|| {
+            let listed =
+                place.by_section(Likely, &["past_medications"]).or_else(|| place.by_lead_in(Likely, PAST | STOPS_DRUG));
+            strongest([dated(place), cued(place), listed.filter(|_| !is_now(place) && !is_still_taken(place))])
+        }),
+        Label::History => strongest([dated(place), cued(place), life_event(place)]),
         // Most illnesses outlast the year that they were diagnosed in.
         Label::Diagnosis => cued(place).or_else(|| dated(place).map(|found| Evidence { weight: Hint, ..found })),
-        _ => worded().or_else(|| listed(place)),
+        _ => strongest([dated(place), cued(place), listed(place)]),
     }
+}
+
+/// As in "Past medication: Prozac; lithium since May".
+fn is_still_taken(place: &Place) -> bool {
+    place.right().take_while(|item| item.label != Some(Label::Medication)).any(|item| item.is(NOW))
+}
+
+fn is_act(place: &Place) -> bool {
+    matches!(place.span.concept(), "suicide_attempt" | "self_harm")
 }
 
 fn is_now(place: &Place) -> bool {
     let is_also_now = place.cue_before(NOW, STOP | COMMA, 3).is_some();
-    is_also_now || place.cue_after(NOW, STOP | COMMA | AND | PRONOUN, 2).is_some()
+    is_also_now || place.is_admitted_later() || place.cue_after(NOW, STOP | COMMA | AND | PRONOUN, 2).is_some()
 }
 
 /// "In 2011", "ten years ago"; not "since 2011".
@@ -36,13 +46,22 @@ fn dated(place: &Place) -> Option<Evidence> {
         || place.left_of(when).take(6).any(|item| item.is(BEGAN));
     let (first, last) = (when.position.min(place.item.position), when.position.max(place.item.position));
     let is_apart = place.context.items[first..last].iter().any(|item| item.is(AND | COMMA));
-    let is_doubtful =
-        began || is_now(place) || (is_apart && after.is_some()) || place.cue_before(BEGAN, STOP, 2).is_some();
+    let goes_on = place.right_of(when).take(2).any(|item| item.is(NOW));
+    let is_doubtful = began
+        || goes_on
+        || is_now(place)
+        || (is_apart && after.is_some())
+        || place.cue_before(BEGAN, STOP, 2).is_some();
     (!is_doubtful).then(|| place.by(if is_apart { Hint } else { Likely }, when))?
 }
 
 fn cued(place: &Place) -> Option<Evidence> {
     let label = place.span.label;
+    // A span such as "previous attempt" holds its own cue.
+    let first = place.span.words.start;
+    if is_act(place) && lexicon::cue(place.note, first, first + 1).is_some_and(|(roles, _)| roles & PAST != 0) {
+        return place.by(Likely, place.item);
+    }
     if let Some(cue) = place.cue_before(PAST | HISTORY_OF, NOW | STOP | AFFIRMS | ENDS_NEGATION, 5) {
         // "A six-week history of", "current or past" and "recent history of" are about now.
         let mut outer = place.left_of(cue).take(2);
@@ -55,7 +74,15 @@ fn cued(place: &Place) -> Option<Evidence> {
         let passed = place.left().take_while(|item| item.position > cue.position);
         let is_near =
             passed.clone().filter(|item| item.is_plain()).count() <= 2 && !passed.clone().any(|item| item.is(COLON));
-        let is_lasting = label == Label::Diagnosis && !cue.is(PAST);
+        // "History of" leaves open whether an illness or a symptom goes on, and "a former nurse with" is about the job.
+        let may_go_on = !cue.is(PAST) && !is_act(place) && label != Label::History && label != Label::Other;
+        let is_recent = place
+            .right()
+            .take(6)
+            .any(|item| item.label == Some(Label::Time) && !time::is_long_ago(place.note, &item.words, place.today()));
+        let is_lasting = may_go_on
+            || (!cue.is(PAST) && is_recent)
+            || passed.clone().any(|item| item.is(QUALIFIES) && item.is(PREPOSITION));
         return place.by(if is_near && !is_lasting { Likely } else { Hint }, cue);
     }
     let cue = place.cue_after(PAST_BEFORE, NOW | STOP | PRONOUN | ENDS_NEGATION | BEGAN, 3)?;
@@ -68,8 +95,7 @@ fn listed(place: &Place) -> Option<Evidence> {
     if is_now(place) {
         return None;
     }
-    let is_act = matches!(place.span.concept(), "suicide_attempt" | "self_harm");
-    let weight: Weight = if is_act { Likely } else { Hint };
+    let weight = if is_act(place) { Likely } else { Hint };
     let dead = (place.span.concept() == "completed_suicide").then(|| place.by(Hint, place.item)).flatten();
     place
         .by_lead_in(Likely, PAST)

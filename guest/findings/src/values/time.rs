@@ -11,6 +11,10 @@ use crate::tokens::Kind;
 const BEFORE_A_DATE: [&str; 14] =
     ["in", "since", "from", "until", "till", "around", "about", "by", "during", "early", "late", "mid", "last", "this"];
 
+const BEFORE_A_LENGTH: [&str; 11] =
+    ["for", "x", "×", "over", "about", "nearly", "almost", "approximately", "lasted", "lasting", "since"];
+const AFTER_A_LENGTH: [&str; 8] = ["history", "hx", "h", "of", "duration", "course", "trial", "prior"];
+
 /// A length of time. "Several weeks" has no number.
 struct Length {
     count: Option<(f64, Option<f64>)>,
@@ -35,7 +39,8 @@ pub fn end(note: &Note, at: usize) -> Option<usize> {
     let is_rate = note.is(at, &["a", "an"]) && !note.follows(at, &["for", "about", "over", "nearly", "almost"]);
     let is_other =
         AGE.end(note, length.end).is_some() || note.follows(at, &["in", "within"]) || length.unit == "minute";
-    (!is_rate && !is_other && length.unit != "hour").then_some(length.end)
+    let is_worded = is_recent || note.follows(at, &BEFORE_A_LENGTH) || note.is(length.end, &AFTER_A_LENGTH);
+    (is_worded && !is_rate && !is_other && length.unit != "hour").then_some(length.end)
 }
 
 fn length(note: &Note, at: usize) -> Option<Length> {
