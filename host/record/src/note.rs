@@ -68,6 +68,38 @@ impl Problem {
     pub fn too_large() -> Self {
         Self::new(Cause::TooLarge, format!("the note is over the limit of {} MiB", MAX_NOTE_BYTES >> 20))
     }
+
+    /// The problem of content that is not plain text, if this is such. Read as prose, it would screen as negative.
+    pub fn of_content(content: &[u8]) -> Option<Self> {
+        const SIGNATURES: [(&[u8], &str); 7] = [
+            (b"%PDF-", "a PDF"),
+            (b"{\\rtf", "RTF"),
+            (b"PK\x03\x04", "a zip archive or an Office document"),
+            (b"<?xml", "XML"),
+            (b"<!doctype html", "HTML"),
+            (b"<html", "HTML"),
+            (b"MSH|^~", "an HL7 message"),
+        ];
+        let start = content.trim_ascii_start();
+        let opens_with =
+            |signature: &[u8]| start.get(..signature.len()).is_some_and(|it| it.eq_ignore_ascii_case(signature));
+        if let Some((_, format)) = SIGNATURES.iter().find(|(signature, _)| opens_with(signature)) {
+            return Some(Self::unsupported(format));
+        }
+        // Exports leave a stray control character here and there; binary data is a tenth control characters.
+        let controls = content.iter().filter(|byte| matches!(byte, 1..=8 | 14..=25 | 27..=31)).count();
+        (content.contains(&0) || controls * 20 > content.len()).then(|| {
+            Self::new(
+                Cause::Binary,
+                "the note is binary data, not text (UTF-16 with no byte-order mark needs its encoding named)",
+            )
+        })
+    }
+
+    /// The problem of a format that psynote does not read.
+    pub fn unsupported(format: &str) -> Self {
+        Self::new(Cause::UnsupportedFormat, format!("this is {format}: convert it to plain text or JSON Lines"))
+    }
 }
 
 impl std::fmt::Display for Problem {

@@ -230,6 +230,9 @@ pub struct Medication {
     pub status: MedicationStatus,
     #[serde(skip_serializing_if = "is_default")]
     pub dose: Option<Parsed>,
+    /// Doses given beside `dose`, as in "50 mg in the morning and 100 mg at night".
+    #[serde(skip_serializing_if = "is_default")]
+    pub further_doses: Vec<Parsed>,
     /// The doses before `dose`.
     #[serde(skip_serializing_if = "is_default")]
     pub former_doses: Vec<Parsed>,

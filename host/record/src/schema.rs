@@ -9,8 +9,47 @@ use crate::Span;
 /// The five disorders that psynote screens for.
 pub const DISORDERS: [&str; 5] = ["major_depression", "minor_depression", "bipolar", "schizophrenia", "dementia"];
 
+/// The id of the built-in rule for major depression.
+pub const FIVE_SYMPTOM_RULE: &str = "mdd-five-symptom";
+
 /// The label of a given phrase whose attributes are wanted. No model produces it.
 pub const TARGET: &str = "target";
+
+/// The kinds of section that the built-in component finds.
+pub const SECTION_KINDS: [&str; 32] = [
+    "identifying_data",
+    "chief_complaint",
+    "reason_for_referral",
+    "present_illness",
+    "brief_history",
+    "past_history",
+    "psychiatric_history",
+    "family_history",
+    "social_history",
+    "substance_use",
+    "medications",
+    "past_medications",
+    "discharge_medications",
+    "allergies",
+    "review_of_systems",
+    "physical_exam",
+    "mental_status",
+    "physical_and_mental_status",
+    "investigations",
+    "scales",
+    "risk",
+    "problems",
+    "diagnosis",
+    "differential_diagnosis",
+    "discharge_diagnosis",
+    "subjective",
+    "objective",
+    "assessment",
+    "assessment_and_plan",
+    "plan",
+    "hospital_course",
+    "other",
+];
 
 /// The nine criteria for major depression, each with the symptom concepts that count towards it.
 pub const CRITERIA: [(&str, &[&str]); 9] = [

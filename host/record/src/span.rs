@@ -70,6 +70,11 @@ impl Attribute {
         ["negated", "experiencer", "certainty", "temporality", "prescriber"][self as usize]
     }
 
+    /// Whether spans with this label have it, given that they have attributes at all.
+    pub fn applies_to(self, label: &str) -> bool {
+        self != Self::Prescriber || label == "medication"
+    }
+
     /// The names of its values, the default first.
     pub fn values(self) -> &'static [&'static str] {
         match self {

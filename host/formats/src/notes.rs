@@ -1,0 +1,66 @@
+//! Streams the notes of text files and JSON Lines files.
+
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
+use psynote_record::{MAX_NOTE_BYTES, Note, Problem, Unreadable};
+
+use crate::jsonl::{self, Object};
+use crate::{decode, files};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReadOptions {
+    /// The charset of files that have no byte-order mark, if it is not UTF-8.
+    pub encoding: Option<&'static Encoding>,
+    /// Whether each record's `spans` become its note's given spans.
+    pub given_spans: bool,
+}
+
+type Notes = Box<dyn Iterator<Item = Result<Note, Unreadable>> + Send>;
+
+/// The notes in some files and folders, in order. A text file is one note, whose id is its path.
+pub fn read_notes(paths: Vec<PathBuf>, options: ReadOptions) -> impl Iterator<Item = Result<Note, Unreadable>> + Send {
+    files(paths).flat_map(move |file| {
+        file.and_then(|path| read_file(&path, options))
+            .unwrap_or_else(|unreadable| Box::new([Err(unreadable)].into_iter()))
+    })
+}
+
+fn read_file(path: &Path, options: ReadOptions) -> Result<Notes, Unreadable> {
+    let name = path.display().to_string();
+    let unreadable = |problem| Unreadable { id: name.clone(), problem };
+    let file = decode::open(path, options.encoding).map_err(unreadable)?;
+    if file.is_json_lines {
+        return Ok(Box::new(
+            jsonl::objects(file).map(move |(line, object)| read_line(object, format!("{name}:{line}"), options)),
+        ));
+    }
+    if options.given_spans {
+        return Err(unreadable(Problem::new(
+            psynote_record::Cause::BadRecord,
+            "given spans need JSON Lines, and this is text",
+        )));
+    }
+    let text =
+        file.read_text(MAX_NOTE_BYTES).and_then(|text| text.ok_or_else(Problem::too_large)).map_err(unreadable)?;
+    Ok(Box::new([Ok(Note::new(name, text))].into_iter()))
+}
+
+/// A record with no id is known by its `place`: its file and line.
+fn read_line(object: Result<Object, Problem>, place: String, options: ReadOptions) -> Result<Note, Unreadable> {
+    let mut id = None;
+    let note = object.and_then(|mut object| {
+        id = object.take_id("id")?;
+        Ok(Note {
+            id: id.clone().unwrap_or_else(|| place.clone()),
+            patient: object.take_id("patient")?,
+            date: object.take("date", "a string")?,
+            text: object.require("text", "a string")?,
+            given_spans: options.given_spans.then(|| object.require("spans", jsonl::SPANS)).transpose()?,
+        })
+    });
+    note.map_err(|problem| match id {
+        Some(id) => Unreadable { id, problem: Problem { reason: format!("{place}: {problem}"), ..problem } },
+        None => Unreadable { id: place, problem },
+    })
+}
