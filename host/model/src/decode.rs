@@ -5,6 +5,7 @@ use std::ops::Range;
 use psynote_record::schema::{Concepts, Schema};
 use psynote_record::{Attribute, Attributes};
 
+use crate::manifest::Decoding;
 use crate::{Bytes, Heads, Tag, Token};
 
 /// A span as the model sees it.
@@ -54,9 +55,11 @@ impl Decoder<'_> {
 
     /// The likeliest tags in which every span is well formed and made of whole words (Viterbi).
     /// The first token may continue a span, since a very long sentence is cut between windows.
-    pub fn tags(&self, outside_penalty: f32) -> Vec<Tag> {
+    pub fn tags(&self, decoding: Decoding) -> Vec<Tag> {
+        let Decoding { outside_penalty, span_penalty, split_penalty } = decoding;
         let count = self.heads.tags.len();
-        let mut scores = vec![0.0; count];
+        let mut scores = vec![-span_penalty; count];
+        scores[Tag::Outside.column()] = 0.0;
         let mut came_from = Vec::with_capacity(self.tokens.len() * count);
         for (position, token) in self.tokens.iter().enumerate() {
             let (free, previous) = (best(scores.iter().copied()), scores.clone());
@@ -65,7 +68,10 @@ impl Decoder<'_> {
                     Tag::Outside if token.joined => (0, previous[0] - outside_penalty),
                     Tag::Outside => (free.0, free.1 - outside_penalty),
                     Tag::Begins(_) if token.joined => (0, f32::NEG_INFINITY),
-                    Tag::Begins(_) => free,
+                    Tag::Begins(_) => {
+                        let splits = |from| f32::from(from == column || from == column + 1) * split_penalty;
+                        best(previous.iter().enumerate().map(|(from, score)| score - span_penalty - splits(from)))
+                    }
                     Tag::Continues(_) if previous[column - 1] > previous[column] => (column - 1, previous[column - 1]),
                     Tag::Continues(_) => (column, previous[column]),
                 };

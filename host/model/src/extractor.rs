@@ -143,7 +143,7 @@ impl Extractor {
         let (candidates, continues) = if let Some(given) = given {
             (given.iter().map(|span| decoder.describe(tokens_within(tokens, &span.range), span.label)).collect(), false)
         } else {
-            let tags = decoder.tags(self.manifest.outside_penalty);
+            let tags = decoder.tags(self.manifest.decoding);
             (decoder.spans(&tags), matches!(tags[0], Tag::Continues(_)))
         };
         let mut extraction = Extraction { candidates, readings: decoder.readings(), sentences: Vec::new() };

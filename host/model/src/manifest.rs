@@ -58,6 +58,18 @@ pub struct Windowing {
     pub close: u32,
 }
 
+/// What decoding takes off the log-probability of a sequence of tags.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Decoding {
+    /// For each token outside a span. More gives longer spans, and more of them.
+    pub outside_penalty: f32,
+    /// For each span. More gives fewer, and joins fragments.
+    pub span_penalty: f32,
+    /// For a span that begins straight after another with the same label.
+    pub split_penalty: f32,
+}
+
 /// A network from `inputs` to `logits` (tokens by [`crate::Heads::width`]) and `states` (tokens by any width).
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -69,8 +81,7 @@ pub struct ExtractorManifest {
     pub windowing: Windowing,
     pub section_kinds: Vec<String>,
     pub schema: Schema,
-    /// Taken off the log-probability of "outside" in decoding. More finds more spans, and more wrong ones.
-    pub outside_penalty: f32,
+    pub decoding: Decoding,
     /// The SHA-256 of each component that prepared its training text.
     pub trained_with: BTreeMap<String, String>,
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
-use psynote_record::{Certainty, Experiencer, Span};
+use psynote_record::Span;
 
 use crate::features::{self, Features};
 use crate::manifest::{Disorder, ScreenerManifest};
@@ -55,17 +55,21 @@ impl Screener {
         })
     }
 
-    pub fn screen(&self, input: &ScreenerInput) -> Result<Vec<Answer<'_>>> {
+    pub fn screen<'a>(&'a self, input: &ScreenerInput) -> Result<Vec<Answer<'a>>> {
         let (rows, width) = (input.sentences.len(), self.width);
         let mut note = vec![0.0; width];
-        self.fill(&mut note, features::of_note(input.spans));
-        let mut sentences = vec![0.0; rows * width];
+        let (undiagnosed, stated) = (features::is_undiagnosed(input.spans), features::stated(input.spans));
+        self.fill(&mut note, features::of(input.spans, undiagnosed));
+        let mut spans_by_sentence = vec![Vec::new(); rows];
         for (span, &start) in input.spans.iter().zip(&input.span_starts) {
             let row = input.sentences.partition_point(|sentence| sentence.range.end <= start);
             if input.sentences.get(row).is_some_and(|sentence| sentence.range.start <= start) {
-                let named = features::of_span(span).into_iter().map(|name| (name, 1.0));
-                self.fill(&mut sentences[row * width..][..width], named.collect());
+                spans_by_sentence[row].push(span.clone());
             }
+        }
+        let mut sentences = vec![0.0; rows * width];
+        for (row, spans) in spans_by_sentence.iter().enumerate() {
+            self.fill(&mut sentences[row * width..][..width], features::of(spans, undiagnosed));
         }
         let vectors: Vec<f32> = input.sentences.iter().flat_map(|sentence| &sentence.values).copied().collect();
         let [logits, evidence] = self.network.run_matrices(&[(&note, 1), (&sentences, rows), (&vectors, rows)])?;
@@ -75,7 +79,7 @@ impl Screener {
             "its outputs do not fit its manifest"
         );
 
-        let answer = |(column, disorder)| {
+        let answer = |(column, disorder): (usize, &'a Disorder)| {
             let mut ranked: Vec<_> = (0..rows).map(|row| (evidence.values[row * count + column], row)).collect();
             ranked.sort_by(|a: &(f32, usize), b| b.0.total_cmp(&a.0));
             let least = (ranked[0].0 * EVIDENCE_SHARE).max(0.0);
@@ -84,7 +88,7 @@ impl Screener {
             Answer {
                 disorder,
                 probability: 1.0 / (1.0 + (-logit).exp()),
-                documented: input.spans.iter().any(|span| documents(span, disorder)),
+                documented: disorder.documented_by.iter().any(|category| stated.contains(category.as_str())),
                 evidence: strong.map(|&(_, row)| input.sentences[row].range.clone()).collect(),
             }
         };
@@ -98,12 +102,4 @@ impl Screener {
             }
         }
     }
-}
-
-fn documents(span: &Span, disorder: &Disorder) -> bool {
-    let attributes = span.attributes;
-    let stated = !attributes.negated
-        && attributes.experiencer == Experiencer::Patient
-        && attributes.certainty == Certainty::Factual;
-    stated && span.categories.iter().any(|category| disorder.documented_by.contains(category))
 }

@@ -20,6 +20,9 @@ pub trait Backend {
     fn gelu(&mut self, x: &Self::Value) -> Result<Self::Value>;
     fn add(&mut self, a: &Self::Value, b: &Self::Value) -> Result<Self::Value>;
     fn scale(&mut self, x: &Self::Value, factor: f32) -> Result<Self::Value>;
+    /// Each row between the row before it and the row after it, so three times as wide. Only a window's marks reach
+    /// past its ends, and their outputs are not used.
+    fn with_neighbours(&mut self, x: &Self::Value) -> Result<Self::Value>;
     /// The mean of the rows, as one row.
     fn mean(&mut self, x: &Self::Value) -> Result<Self::Value>;
     /// Scaled dot-product attention within each window, from queries, keys and values.

@@ -1,4 +1,4 @@
-//! The extractor's architecture: a BERT encoder that is also told each token's shape and section, under one linear head.
+//! The extractor's architecture: a BERT encoder that is also told each token's shape and section, under one head.
 
 use anyhow::{Context, Result, ensure};
 use psynote_model::SHAPES;
@@ -15,7 +15,9 @@ pub const INPUTS: [Input; 4] = [Input::Tokens, Input::Positions, Input::Shapes, 
 const TABLES: [&str; 4] = [WORDS, POSITIONS, "embeddings.shapes", "embeddings.sections"];
 const WORDS: &str = "embeddings.word_embeddings";
 const POSITIONS: &str = "embeddings.position_embeddings";
-const HEAD: &str = "head";
+const HEAD: &str = "head.direct";
+const HEAD_LOCAL: &str = "head.local";
+const HEAD_OF_LOCAL: &str = "head.of_local";
 
 /// The encoder's size, under the names of a Hugging Face `config.json`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,7 +39,7 @@ pub(crate) enum Treatment {
 pub(crate) fn treatment(weight: &str) -> Treatment {
     match weight.rsplit_once('.') {
         Some((WORDS, _)) => Treatment::Frozen,
-        Some((HEAD, _)) => Treatment::Head,
+        Some((HEAD | HEAD_LOCAL | HEAD_OF_LOCAL, _)) => Treatment::Head,
         _ => Treatment::Pretrained,
     }
 }
@@ -71,7 +73,13 @@ impl Bert {
             let wide = backend.gelu(&wide)?;
             x = project_and_merge(backend, &name("output"), &wide, &x)?;
         }
-        Ok([backend.linear(HEAD, &x)?, x])
+
+        // Where a span begins or ends is a question about two tokens, so part of the head sees a token's neighbours.
+        let local = backend.with_neighbours(&x)?;
+        let local = backend.linear(HEAD_LOCAL, &local)?;
+        let local = backend.gelu(&local)?;
+        let (direct, of_local) = (backend.linear(HEAD, &x)?, backend.linear(HEAD_OF_LOCAL, &local)?);
+        Ok([backend.add(&direct, &of_local)?, x])
     }
 
     /// The weights to start fine-tuning from. The new inputs start at zero, and so leave the encoder as it was.
@@ -98,8 +106,11 @@ impl Bert {
         let tables =
             [words.select_rows(task.words.iter().copied()), positions, zeros(SHAPES), zeros(task.section_kinds + 1)];
         weights.extend(TABLES.iter().map(|table| format!("{table}.weight")).zip(tables));
-        weights.insert(format!("{HEAD}.weight"), Weight::random(&[task.logits, self.hidden_size], 0.02, random));
-        weights.insert(format!("{HEAD}.bias"), Weight::zeros(&[task.logits]));
+        let (width, local) = (self.hidden_size, self.hidden_size / 2);
+        for (name, shape) in [(HEAD, [task.logits, width]), (HEAD_LOCAL, [local, 3 * width]), (HEAD_OF_LOCAL, [task.logits, local])] {
+            weights.insert(format!("{name}.weight"), Weight::random(&shape, 0.03, random));
+            weights.insert(format!("{name}.bias"), Weight::zeros(&shape[..1]));
+        }
         Ok(weights)
     }
 }

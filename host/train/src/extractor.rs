@@ -101,7 +101,7 @@ pub fn train(
         windowing,
         section_kinds,
         schema,
-        outside_penalty: settings.outside_penalty,
+        decoding: recipe.decoding,
         trained_with: stages
             .digests()
             .into_iter()

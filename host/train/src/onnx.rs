@@ -202,6 +202,16 @@ impl Backend for Graph<'_> {
         Ok(self.node("Mul", &[x, &factor], vec![]))
     }
 
+    fn with_neighbours(&mut self, x: &String) -> Result<String> {
+        let (margins, rows) = (self.integers(&[1, 0, 1, 0]), self.integers(&[0]));
+        let padded = self.node("Pad", &[x, &margins], vec![]);
+        let [before, after] = [(0, -2), (2, i64::MAX)].map(|(start, end)| {
+            let (start, end) = (self.integers(&[start]), self.integers(&[end]));
+            self.node("Slice", &[&padded, &start, &end, &rows], vec![])
+        });
+        Ok(self.node("Concat", &[&before, x, &after], vec![int("axis", 1)]))
+    }
+
     fn mean(&mut self, x: &String) -> Result<String> {
         let rows = self.integers(&[0]);
         Ok(self.node("ReduceMean", &[x, &rows], vec![]))

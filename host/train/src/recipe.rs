@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use psynote_model::manifest::Decoding;
 use psynote_record::{Attribute, Record};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +18,7 @@ pub struct Recipe {
     pub seed: u64,
     pub held_back_folds: Vec<u8>,
     pub extractor: ExtractorRecipe,
+    pub decoding: Decoding,
     pub screener: ScreenerRecipe,
     pub source: BTreeMap<String, SourceRecipe>,
 }
@@ -37,7 +39,6 @@ pub struct ExtractorRecipe {
     pub mask_words: f64,
     pub hide_sections: f64,
     pub flatten_case: f64,
-    pub outside_penalty: f32,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

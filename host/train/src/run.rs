@@ -51,7 +51,7 @@ pub fn train(job: Job, report: &(dyn Fn(Progress) + Sync)) -> Result<()> {
     let manifest = stages.workers().install(|| -> Result<Manifest> {
         let extractor = if let Some(folder) = keep_extractor {
             let kept = copy_extractor(&Folder::OnDisk(folder), &staging)?;
-            ExtractorManifest { outside_penalty: recipe.extractor.outside_penalty, ..kept }
+            ExtractorManifest { decoding: recipe.decoding, ..kept }
         } else {
             let prepare = |record| Ok((record, prepare(record, &stages)?));
             let marked: Vec<_> =

@@ -57,7 +57,7 @@ impl Case {
                 .for_each(|(mean, value)| *mean += value / input.sentences.len() as f32);
         }
         let truth = DISORDERS.map(|disorder| record.labels.iter().flatten().any(|label| label == disorder).into());
-        Self { features: features::of_note(input.spans), mean_vector, truth, fold: record.fold() % CALIBRATION_FOLDS }
+        Self { features: features::of(input.spans, features::is_undiagnosed(input.spans)), mean_vector, truth, fold: record.fold() % CALIBRATION_FOLDS }
     }
 }
 

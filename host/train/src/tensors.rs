@@ -80,6 +80,11 @@ impl Backend for Tensors<'_> {
         Ok((x * f64::from(factor))?)
     }
 
+    fn with_neighbours(&mut self, x: &Tensor) -> Result<Tensor> {
+        let (padded, rows) = (x.pad_with_zeros(0, 1, 1)?, x.dim(0)?);
+        Ok(Tensor::cat(&[&padded.narrow(0, 0, rows)?, x, &padded.narrow(0, 2, rows)?], 1)?)
+    }
+
     fn mean(&mut self, x: &Tensor) -> Result<Tensor> {
         Ok(x.mean_keepdim(0)?)
     }

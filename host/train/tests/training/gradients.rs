@@ -14,8 +14,10 @@ fn every_weight_gets_the_right_gradient() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let mut weights =
         tiny::weights(&[("word_embeddings", 9), ("position_embeddings", 9), ("shapes", 12), ("sections", 2)]);
-    weights.insert("head.weight".into(), Weight::random(&[3, 32], 0.3, &mut random));
-    weights.insert("head.bias".into(), Weight::zeros(&[3]));
+    for (name, shape) in [("direct", [3, 32]), ("local", [16, 96]), ("of_local", [3, 16])] {
+        weights.insert(format!("head.{name}.weight"), Weight::random(&shape, 0.3, &mut random));
+        weights.insert(format!("head.{name}.bias"), Weight::zeros(&shape[..1]));
+    }
     let windows = tiny::windows(&[3, 7], 9, &Windowing { tokens: 9, context: 0, open: 0, close: 1 });
     let of_logits = Weight::random(&[14, 3], 1.0, &mut random).values;
 
