@@ -60,6 +60,9 @@ fn the_library_refuses_the_same_notes() {
     assert_eq!(cause(Note::new("n", "a ".repeat(MAX_NOTE_BYTES / 2 + 1))), Cause::TooLarge);
     assert_eq!(cause(Note::new("n", "low\0mood")), Cause::Binary);
     assert_eq!(cause(Note::new("n", r"{\rtf1 low mood}")), Cause::UnsupportedFormat);
+    for date in ["03/04/2021", "2023-02-29"] {
+        assert_eq!(cause(Note { date: Some(date.into()), ..Note::new("n", "low mood") }), Cause::BadRecord);
+    }
     let beyond = Span { start: 4, end: 99, label: "target".into(), ..Span::default() };
     assert_eq!(cause(Note { given_spans: Some(vec![beyond]), ..Note::new("n", "low mood") }), Cause::BadRecord);
 }

@@ -88,6 +88,7 @@ fn a_killed_run_leaves_the_former_output_whole() {
     child.kill().unwrap();
     child.wait().unwrap();
     assert_eq!(desk.read("out.jsonl"), "former");
+    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 2, "a partial file is left");
 
     assert_eq!(desk.run("analyze note.txt -o out.jsonl").status, 0);
     assert_eq!(serde_json::from_str::<Value>(&desk.read("out.jsonl")).unwrap()["status"], "ok");

@@ -1,19 +1,19 @@
 //! Where results go: standard output, or a file that appears only when it is whole.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result, ensure};
 use psynote_formats::STANDARD_INPUT;
 use same_file::Handle;
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
 pub struct Output {
     writer: BufWriter<Box<dyn Write>>,
-    /// The hidden file that is being written, that file again, and the name that it is to get.
-    pending: Option<(TempPath, File, PathBuf)>,
+    /// The nameless file that is being written, so that a killed run leaves nothing, and where it is to go.
+    pending: Option<(File, PathBuf)>,
 }
 
 impl Output {
@@ -38,8 +38,8 @@ impl Output {
                 );
                 let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
                 let folder = target.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
-                let (file, hidden) = tempfile::Builder::new().prefix(".psynote-").tempfile_in(folder)?.into_parts();
-                (file.try_clone()?, Some((hidden, file, target)))
+                let file = tempfile::tempfile_in(folder)?;
+                (file.try_clone()?, Some((file, target)))
             };
             Ok(Self { writer: BufWriter::new(Box::new(AutoStream::new(file, choice(ColorChoice::Never)))), pending })
         };
@@ -53,12 +53,20 @@ impl Output {
     /// Gives a file its name. Without this call, it is deleted.
     pub fn finish(mut self) -> Result<()> {
         self.writer.flush()?;
-        if let Some((hidden, file, target)) = self.pending {
-            file.sync_all()?;
-            hidden.persist(&target).with_context(|| format!("cannot write {}", target.display()))?;
+        if let Some((file, target)) = self.pending {
+            publish(file, &target).with_context(|| format!("cannot write {}", target.display()))?;
         }
         Ok(())
     }
+}
+
+fn publish(mut file: File, target: &Path) -> Result<()> {
+    let mut hidden = NamedTempFile::new_in(target.parent().context("it has no folder")?)?;
+    file.rewind()?;
+    io::copy(&mut file, hidden.as_file_mut())?;
+    hidden.as_file().sync_all()?;
+    hidden.persist(target)?;
+    Ok(())
 }
 
 fn is_input(output: &Handle, inputs: &[PathBuf]) -> bool {

@@ -1,9 +1,10 @@
 //! Tells standard error how a long run is getting on, and which notes failed.
 
+use std::fmt::Write;
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{FormattedDuration, ProgressBar, ProgressState, ProgressStyle};
 use psynote::{Report, Status};
 use psynote_formats::printable;
 
@@ -20,8 +21,16 @@ pub struct StatusLine {
 
 impl StatusLine {
     pub fn new() -> Self {
-        let style = ProgressStyle::with_template("{wide_msg}").expect("the template is valid");
+        // The clock ticks by itself, so that one very long note shows a sign of life too.
+        let clock = |state: &ProgressState, out: &mut dyn Write| {
+            if state.elapsed() > QUIET_START {
+                let _ = write!(out, "[{}] ", FormattedDuration(state.elapsed()));
+            }
+        };
+        let style =
+            ProgressStyle::with_template("{clock}{msg}").expect("the template is valid").with_key("clock", clock);
         let line = std::io::stderr().is_terminal().then(|| ProgressBar::no_length().with_style(style));
+        line.iter().for_each(|line| line.enable_steady_tick(QUIET_START));
         Self { line, started: Instant::now(), logged: Instant::now() }
     }
 

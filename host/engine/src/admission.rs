@@ -1,7 +1,7 @@
 //! Decides whether a text is a note that psynote can read, and whether there is enough of it to screen.
 
 use psynote_record::{Cause, MAX_NOTE_BYTES, Problem, Span};
-use psynote_sandbox::wit::{Unread, UnreadReason};
+use psynote_sandbox::wit::{self, Unread, UnreadReason};
 
 /// With no clinical finding and fewer words than this, a note is a pointer to another ("see attached").
 const FEWEST_WORDS_TO_SCREEN: usize = 25;
@@ -36,6 +36,28 @@ pub fn check_readable(text: &str, unread: &[Unread]) -> Result<(), Problem> {
         true if foreign >= not_text => Err(Problem::new(Cause::NotEnglish, "most of the note is not in English")),
         true => Err(Problem::new(Cause::Binary, "most of the note is encoded data or damaged characters, not text")),
     }
+}
+
+/// A note's date, if it has one. One that cannot be read is refused, since times would go unresolved without a word.
+pub fn check_date(date: Option<&str>) -> Result<Option<wit::Date>, Problem> {
+    let refusal = || Problem::new(Cause::BadRecord, "`date` is not an ISO 8601 date, such as 2024-03-14");
+    date.filter(|date| !date.trim().is_empty()).map(|date| parse_date(date).ok_or_else(refusal)).transpose()
+}
+
+/// The day that an ISO 8601 date or time names, if it names one that exists.
+fn parse_date(iso: &str) -> Option<wit::Date> {
+    let mut parts = iso.trim().split(['T', ' ']).next()?.split(['-', '/']);
+    let year: u16 = parts.next().filter(|year| year.len() == 4)?.parse().ok()?;
+    let mut next = || parts.next().map(str::parse::<u8>).transpose().ok();
+    let (month, day) = (next()?, next()?);
+    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+    let days = match month {
+        Some(2) => 28 + u8::from(is_leap),
+        Some(4 | 6 | 9 | 11) => 30,
+        None | Some(1..=12) => 31,
+        Some(_) => return None,
+    };
+    day.is_none_or(|day| (1..=days).contains(&day)).then_some(wit::Date { year, month, day })
 }
 
 /// Why the screener should abstain, if it should. `read` is the text that the models read.

@@ -54,22 +54,6 @@ pub fn reading(reading: Reading) -> wit::Reading {
     wit::Reading { range, in_span, negated, family, other_person, uncertain, proposed, past }
 }
 
-/// The day that an ISO 8601 date or time names, if it names one that exists.
-pub fn note_date(iso: &str) -> Option<wit::Date> {
-    let mut parts = iso.trim().split(['T', ' ']).next()?.split('-');
-    let year: u16 = parts.next().filter(|year| year.len() == 4)?.parse().ok()?;
-    let mut next = || parts.next().map(str::parse::<u8>).transpose().ok();
-    let (month, day) = (next()?, next()?);
-    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-    let days = match month {
-        Some(2) => 28 + u8::from(is_leap),
-        Some(4 | 6 | 9 | 11) => 30,
-        None | Some(1..=12) => 31,
-        Some(_) => return None,
-    };
-    day.is_none_or(|day| (1..=days).contains(&day)).then_some(wit::Date { year, month, day })
-}
-
 fn iso_date(date: wit::Date) -> String {
     let rest: String = [date.month, date.day].into_iter().flatten().map(|part| format!("-{part:02}")).collect();
     format!("{:04}{rest}", date.year)

@@ -88,7 +88,7 @@ impl Loaded {
             screening: screens.iter().map(probability).collect(),
         };
         if let [only] = facts.entries.as_mut_slice() {
-            only.date = only.date.or(note.date.as_deref().and_then(convert::note_date));
+            only.date = only.date.or(found.date);
         }
 
         let labels = screens.iter().filter(|(_, screen)| screen.basis.is_some()).map(|(name, _)| name.clone());

@@ -31,6 +31,7 @@ pub struct Prepared {
 pub struct Found {
     pub spans: Vec<Span>,
     pub(crate) findings: Vec<wit::Finding>,
+    pub(crate) date: Option<wit::Date>,
     /// Without the subsection titles.
     sentences: Vec<SentenceVector>,
 }
@@ -68,6 +69,7 @@ impl Stages {
 
     /// Runs the extractor, then the findings component.
     pub fn find(&self, note: &Note, prepared: &Prepared, extractor: &Extractor) -> Result<Found, Problem> {
+        let date = admission::check_date(note.date.as_deref())?;
         let given = note.given_spans.as_deref().map(|spans| prepared.locate(spans)).transpose()?;
         let mut extraction = extractor
             .extract(&prepared.document(), given.as_deref())
@@ -83,7 +85,7 @@ impl Stages {
         prepared.place(&mut candidates);
         let draft = wit::Draft {
             text: prepared.plain.text().into(),
-            date: note.date.as_deref().and_then(convert::note_date),
+            date,
             layout: prepared.layout.clone(),
             unread: prepared.unread.iter().map(|unread| unread.range).collect(),
             candidates,
@@ -102,7 +104,7 @@ impl Stages {
         }
         let mut sentences = extraction.sentences;
         sentences.retain(|sentence| !prepared.is_title(sentence));
-        Ok(Found { spans, findings, sentences })
+        Ok(Found { spans, findings, date, sentences })
     }
 }
 

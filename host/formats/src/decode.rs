@@ -52,8 +52,9 @@ pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Opened, 
     let encoding = encoding.filter(|&encoding| encoding != encoding_rs::UTF_8);
     // UTF-8 passes through, so that its faults can be seen. With passing on, its mark would not override `encoding`.
     let mut decoder = DecodeReaderBytesBuilder::new();
-    let mut reader =
-        BufReader::new(decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(encoding.is_none()).build(bytes));
+    let mut reader = BufReader::new(
+        decoder.encoding(encoding).bom_override(true).strip_bom(true).utf8_passthru(encoding.is_none()).build(bytes),
+    );
 
     // No more than the first line with anything on it, since a pipe may send the next only when it has an answer.
     let (mut opening, mut limited) = (Vec::new(), reader.by_ref().take(OPENING_BYTES));

@@ -59,6 +59,7 @@ impl Object {
             }
             Ok(Value::Object(keys)) => Ok(Self(keys)),
             Ok(_) => Err(bad_record("the line is not a JSON object")),
+            Err(_) if line.contains("}\r{") => Err(bad_record("its lines end in CR alone: save it with LF or CRLF")),
             Err(error) if error.is_eof() => Err(bad_record("the line is not valid JSON: it ends too soon")),
             Err(error) => Err(bad_record(format!("the line is not valid JSON, at column {}", error.column()))),
         }

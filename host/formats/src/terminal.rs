@@ -189,7 +189,13 @@ impl Page<'_> {
                 None => (PLAIN, ""),
             };
             let bar = "#".repeat((screen.probability * 10.0).round() as usize);
-            writeln!(out, "  {style}{:<18}{:.2} {bar:.<10}{verdict}{style:#}", words(disorder), screen.probability)?;
+            // Rounding to 0 or 1 would claim a certainty that no screen has.
+            let probability = match screen.probability {
+                ..0.01 => "<.01".into(),
+                0.01..=0.99 => format!("{:.2}", screen.probability),
+                _ => ">.99".into(),
+            };
+            writeln!(out, "  {style}{:<18}{probability} {bar:.<10}{verdict}{style:#}", words(disorder))?;
             for passage in screen.evidence.iter().filter(|_| screen.basis.is_some()) {
                 writeln!(out, "      {DIM}{}{DIM:#}", self.quote(passage.start, passage.end))?;
             }
@@ -262,7 +268,9 @@ impl Page<'_> {
             medication.route.as_deref().map(words),
             medication.times_a_day.map(often),
             medication.as_needed.then(|| "as needed".into()),
-            medication.duration.as_ref().map(|duration| format!("for {}(s)", amount(duration))),
+            medication.duration.as_ref().map(|duration| {
+                format!("for {}{}", amount(duration), if duration.value == Some(1.0) { "" } else { "s" })
+            }),
             (!medication.former_doses.is_empty()).then(|| format!("was {}", doses(&medication.former_doses))),
             medication.proposed_dose.as_ref().map(|dose| format!("planned {}", amount(dose))),
         ];

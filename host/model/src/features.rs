@@ -35,7 +35,8 @@ fn assertion(span: &Span) -> &'static str {
 
 /// The categories of diagnosis that some spans give the patient as a fact, now or in the past.
 pub fn stated(spans: &[Span]) -> BTreeSet<&str> {
-    let diagnoses = spans.iter().filter(|span| span.label == "diagnosis" && matches!(assertion(span), "affirmed" | "past"));
+    let diagnoses =
+        spans.iter().filter(|span| span.label == "diagnosis" && matches!(assertion(span), "affirmed" | "past"));
     diagnoses.flat_map(|span| &span.categories).map(String::as_str).collect()
 }
 
@@ -50,7 +51,11 @@ pub fn of(spans: &[Span], undiagnosed: bool) -> Features {
     let mut counts = BTreeMap::<(&str, String), f32>::new();
     for span in spans {
         let (label, assertion) = (span.label.as_str(), assertion(span));
-        let concept = span.concept.iter().filter(|_| TELLING_LABELS.contains(&label)).map(|concept| format!("{label}/{concept}/{assertion}"));
+        let concept = span
+            .concept
+            .iter()
+            .filter(|_| TELLING_LABELS.contains(&label))
+            .map(|concept| format!("{label}/{concept}/{assertion}"));
         for name in concept.chain(span.categories.iter().map(|category| format!("{label}={category}/{assertion}"))) {
             *counts.entry((label, name)).or_default() += 1.0;
         }

@@ -67,11 +67,7 @@ impl Heads {
     /// Turns one token's logits into probabilities, head by head.
     pub fn softmax(&self, logits: &mut [f32]) {
         for head in [&self.tags].into_iter().chain(&self.concepts).chain(&self.attributes) {
-            let head = &mut logits[head.clone()];
-            let most = head.iter().copied().fold(f32::MIN, f32::max);
-            head.iter_mut().for_each(|logit| *logit = (*logit - most).exp());
-            let total: f32 = head.iter().sum();
-            head.iter_mut().for_each(|share| *share /= total);
+            crate::math::softmax(&mut logits[head.clone()], 1.0);
         }
     }
 }

@@ -13,6 +13,7 @@ pub mod features;
 mod folder;
 mod heads;
 pub mod manifest;
+pub mod math;
 mod network;
 mod rewrite;
 mod screener;

@@ -84,10 +84,9 @@ impl Screener {
             ranked.sort_by(|a: &(f32, usize), b| b.0.total_cmp(&a.0));
             let least = (ranked[0].0 * EVIDENCE_SHARE).max(0.0);
             let strong = ranked.iter().take(MAX_EVIDENCE).filter(|(score, _)| *score > least);
-            let logit: f32 = logits.values[column];
             Answer {
                 disorder,
-                probability: 1.0 / (1.0 + (-logit).exp()),
+                probability: crate::math::sigmoid(logits.values[column]),
                 documented: disorder.documented_by.iter().any(|category| stated.contains(category.as_str())),
                 evidence: strong.map(|&(_, row)| input.sentences[row].range.clone()).collect(),
             }

@@ -129,7 +129,9 @@ fn place(id: u32, range: Bytes, previous: Option<&Token>, document: &Document) -
         sentence += 1;
     }
     let previous_end = previous.map_or(0, |token| token.end as usize);
-    let between = &text[previous_end.min(range.start)..range.start];
+    // The tokenizer strips accents, and leaves one that is written apart outside its letter's token.
+    let is_accent = |character| matches!(character, '\u{300}'..='\u{36f}');
+    let between = text[previous_end.min(range.start)..range.start].trim_start_matches(is_accent);
     let gap = match previous {
         None => Gap::Line,
         Some(token) if token.sentence as usize != sentence && between.contains('\n') => Gap::Line,
@@ -139,7 +141,7 @@ fn place(id: u32, range: Bytes, previous: Option<&Token>, document: &Document) -
     };
 
     let mut letters = text[range.start..].chars();
-    let (before, first, second) = (text[..range.start].chars().next_back(), letters.next(), letters.next());
+    let (before, first, second) = (text[..range.start].chars().rev().take(4).find(|&it| !is_accent(it)), letters.next(), letters.next());
     let is = |test: fn(char) -> bool, character: Option<char>| character.is_some_and(test);
     let case = match is(char::is_uppercase, first) {
         true if is(char::is_uppercase, before) || is(char::is_uppercase, second) => Case::Upper,

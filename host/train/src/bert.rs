@@ -107,7 +107,9 @@ impl Bert {
             [words.select_rows(task.words.iter().copied()), positions, zeros(SHAPES), zeros(task.section_kinds + 1)];
         weights.extend(TABLES.iter().map(|table| format!("{table}.weight")).zip(tables));
         let (width, local) = (self.hidden_size, self.hidden_size / 2);
-        for (name, shape) in [(HEAD, [task.logits, width]), (HEAD_LOCAL, [local, 3 * width]), (HEAD_OF_LOCAL, [task.logits, local])] {
+        for (name, shape) in
+            [(HEAD, [task.logits, width]), (HEAD_LOCAL, [local, 3 * width]), (HEAD_OF_LOCAL, [task.logits, local])]
+        {
             weights.insert(format!("{name}.weight"), Weight::random(&shape, 0.03, random));
             weights.insert(format!("{name}.bias"), Weight::zeros(&shape[..1]));
         }

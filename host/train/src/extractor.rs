@@ -258,7 +258,7 @@ fn combine(mut shards: Vec<(f32, Gradients)>) -> (f32, Gradients, f32) {
             for (_, gradients) in &shards {
                 sums.iter_mut().zip(&gradients[name]).for_each(|(sum, more)| *sum += more);
             }
-            fused::sum(sums, sums, |a, b| a * b)
+            psynote_model::math::sum(sums, sums, |a, b| a * b)
         })
         .collect();
     // The map's order differs from run to run, and rounding depends on order.

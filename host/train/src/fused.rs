@@ -4,6 +4,7 @@
 use std::sync::Mutex;
 
 use candle_core::{CpuStorage, CustomOp3, Device, Layout, Result, Shape, Tensor};
+use psynote_model::math::{self, sum};
 
 use crate::backend::LAYER_NORM_EPSILON;
 
@@ -57,30 +58,6 @@ fn tensor(values: Vec<f32>, shape: impl Into<Shape>) -> Result<Tensor> {
     Tensor::from_vec(values, shape.into(), &Device::Cpu)
 }
 
-/// `e^x` to within a few units in the last place, in a form that the compiler vectorises.
-#[inline]
-fn exp(x: f32) -> f32 {
-    // Adding this leaves the nearest integer in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
-    let x = x.clamp(-80.0, 80.0);
-    let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
-    let rest = x - (shifted - ROUNDER) * std::f32::consts::LN_2;
-    let series =
-        [120.0, 24.0, 6.0, 2.0, 1.0, 1.0].iter().fold(1.0 / 720.0, |sum, factorial| sum * rest + 1.0 / factorial);
-    series * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23)
-}
-
-/// The sum of `term` over two rows, in lanes so that it vectorises.
-#[inline]
-pub fn sum(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
-    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut lanes = [0.0; 8];
-    for (a, b) in a_lanes.iter().zip(b_lanes) {
-        (0..8).for_each(|lane| lanes[lane] += term(a[lane], b[lane]));
-    }
-    lanes.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b)).sum::<f32>()
-}
-
 fn column_sums(values: &[f32], width: usize) -> Result<Tensor> {
     let mut sums = vec![0.0; width];
     values.chunks(width).for_each(|row| sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value));
@@ -106,10 +83,7 @@ pub fn layer_norm(x: &Tensor, weight: &Tensor, bias: &Tensor) -> Result<Tensor> 
     let mut output = Vec::with_capacity(normal.len());
     let mut scales = Vec::new();
     for row in normal.chunks_mut(width) {
-        let mean = sum(row, row, |value, _| value) / width as f32;
-        let variance = sum(row, row, |value, _| (value - mean) * (value - mean)) / width as f32;
-        let scale = (variance + LAYER_NORM_EPSILON).sqrt().recip();
-        row.iter_mut().for_each(|value| *value = (*value - mean) * scale);
+        let scale = math::standardize(row, LAYER_NORM_EPSILON);
         output.extend(row.iter().zip(&gains).zip(&offsets).map(|((value, gain), offset)| value * gain + offset));
         scales.push(scale);
     }
@@ -130,16 +104,10 @@ pub fn layer_norm(x: &Tensor, weight: &Tensor, bias: &Tensor) -> Result<Tensor> 
 }
 
 pub fn gelu(x: &Tensor) -> Result<Tensor> {
-    const LINEAR: f32 = 1.595_769;
-    const CUBIC: f32 = LINEAR * 0.044_715;
     let mut output = values(x)?;
     let mut slopes = vec![0.0; output.len()];
     for (value, slope) in output.iter_mut().zip(&mut slopes) {
-        let (x, square) = (*value, *value * *value);
-        // The floor keeps the gradients clear of denormal numbers, which are very slow.
-        let gate = 1.0 / (1.0 + exp((-x * (LINEAR + CUBIC * square)).min(30.0)));
-        *value = x * gate;
-        *slope = gate + x * gate * (1.0 - gate) * (LINEAR + 3.0 * CUBIC * square);
+        (*value, *slope) = math::gelu(*value);
     }
     let slopes = tensor(slopes, x.shape())?;
     computed([x, x, x], output, x.shape(), move |gradient| Ok((Some((gradient * &slopes)?), None, None)))
@@ -167,12 +135,7 @@ pub fn attention(inputs: [&Tensor; 3], heads: usize, lengths: &[usize]) -> Resul
         let [query, key, value] = inputs.map(|x| by_head(x, start, length));
         let (query, key, value) = (query?, key?, value?);
         let mut shares = values(&query.matmul(&key.t()?)?)?;
-        for row in shares.chunks_mut(length) {
-            let most = row.iter().fold(f32::MIN, |most, &score| if score > most { score } else { most });
-            row.iter_mut().for_each(|score| *score = exp(((*score - most) * scale).max(-30.0)));
-            let share = sum(row, row, |value, _| value).recip();
-            row.iter_mut().for_each(|value| *value *= share);
-        }
+        shares.chunks_mut(length).for_each(|row| math::softmax(row, scale));
         let shares = tensor(shares, (heads, length, length))?;
         output.extend(by_token(shares.matmul(&value)?)?);
         saved.push((start, length, [query, key, value, shares]));

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use candle_core::Tensor;
 use psynote_model::features::{self, Features};
 use psynote_model::manifest::{Disorder, ScreenerManifest};
+use psynote_model::math::{sigmoid, sum};
 use psynote_model::{ScreenerInput, WindowInput};
 use psynote_record::Record;
 use psynote_record::schema::DISORDERS;
@@ -57,12 +58,13 @@ impl Case {
                 .for_each(|(mean, value)| *mean += value / input.sentences.len() as f32);
         }
         let truth = DISORDERS.map(|disorder| record.labels.iter().flatten().any(|label| label == disorder).into());
-        Self { features: features::of(input.spans, features::is_undiagnosed(input.spans)), mean_vector, truth, fold: record.fold() % CALIBRATION_FOLDS }
+        Self {
+            features: features::of(input.spans, features::is_undiagnosed(input.spans)),
+            mean_vector,
+            truth,
+            fold: record.fold() % CALIBRATION_FOLDS,
+        }
     }
-}
-
-fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
 }
 
 struct Trainer<'a> {
@@ -115,7 +117,7 @@ pub(crate) fn train(
     )));
 
     let (mut weights, intercepts) = trainer.fit(&cases.iter().collect::<Vec<_>>())?;
-    let uncentred = weights[VECTORS].rows().map(|row| -fused::sum(row, &trainer.centre, |a, b| a * b)).collect();
+    let uncentred = weights[VECTORS].rows().map(|row| -sum(row, &trainer.centre, |a, b| a * b)).collect();
     let diagonal = (0..COUNT * COUNT).map(|at| if at % (COUNT + 1) == 0 { slope } else { 0.0 }).collect();
     weights.insert("vectors.bias".into(), Weight { shape: vec![COUNT], values: uncentred });
     weights.insert("calibration.weight".into(), Weight { shape: vec![COUNT, COUNT], values: diagonal });

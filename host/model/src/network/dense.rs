@@ -3,6 +3,8 @@
 //! Each row of the input is scaled to 16-bit integers. Without VNNI, AVX2 multiplies those as fast as it does 8-bit
 //! ones, and they lose almost nothing. The sums are exact, so every processor gives the same output.
 
+use crate::math::ROUNDER;
+
 /// The outputs that one pass computes. With two registers a row, these fill AVX2's sixteen.
 const TILE_ROWS: usize = 6;
 const TILE_COLUMNS: usize = 16;
@@ -134,8 +136,6 @@ fn multiply(lanes: impl Lanes, block: &[[i16; 2]], panels: &[Panel]) -> [[[i32; 
 /// Scales a row as finely as sums of 32 bits allow, and returns the size of one step.
 #[inline(always)]
 fn quantize(row: &[f32], steps: &mut [i16]) -> f32 {
-    // Adding this leaves the nearest integer in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
     // Magnitudes order as their bits do, and integers vectorise. A NaN wins, and so reaches the output.
     let largest = f32::from_bits(row.iter().map(|value| value.abs().to_bits()).fold(1e-30f32.to_bits(), u32::max));
     let most_steps = (i32::MAX as usize / (128 * row.len())).min(i16::MAX as usize) as f32;

@@ -1,7 +1,9 @@
 //! Runs one ONNX network with tract.
 
+mod attention;
 mod dense;
-mod integer;
+mod fusion;
+mod operator;
 
 use std::sync::Arc;
 
@@ -32,9 +34,9 @@ impl Output {
 impl Network {
     pub fn load(mut onnx: &[u8]) -> Result<Self> {
         let mut parser = tract_onnx::onnx();
-        integer::register(&mut parser);
+        operator::register(&mut parser);
         let mut model = parser.proto_model_for_read(&mut onnx)?;
-        model.graph.iter_mut().for_each(integer::rewrite);
+        model.graph.iter_mut().for_each(fusion::rewrite);
         Ok(Self { plan: parser.model_for_proto_model(&model)?.into_optimized()?.into_runnable()? })
     }
 

@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 
 use crate::tiny;
 
-/// The largest difference allowed in any output.
-const TOLERANCE: f32 = 1e-3;
+/// The largest difference allowed in any output. tract's dense layers round their inputs to 16 bits or a little fewer.
+const TOLERANCE: f32 = 0.02;
 
 fn read(file: &str) -> Vec<u8> {
     std::fs::read(tiny::project("models/default").join(file)).unwrap()
