@@ -30,13 +30,4 @@ pub fn attach(span: &mut Span) {
         let is_category = |tag: &&str| !tag.contains(':') && !matches!(*tag, "ambiguous" | "site");
         span.finding.categories = of_words.split_ascii_whitespace().filter(is_category).map(Into::into).collect();
     }
-    if span.label == Label::Diagnosis && span.term.is_none_or(|term| term.has("site")) {
-        // No listed words: the concept is all that is known.
-        let category = match span.concept() {
-            "depression" => Some("unspecified_depression"),
-            concept @ ("bipolar" | "schizophrenia" | "dementia") => Some(concept),
-            _ => None,
-        };
-        span.finding.categories = category.into_iter().map(Into::into).collect();
-    }
 }

@@ -61,7 +61,7 @@ fn misspelt(written: &str) -> Option<&'static str> {
 }
 
 /// The insertions, deletions, substitutions and swaps between two words, if no more than `allowed`.
-fn slips(one: &[u8], other: &[u8], allowed: usize) -> Option<usize> {
+pub fn slips(one: &[u8], other: &[u8], allowed: usize) -> Option<usize> {
     let shared = one.iter().zip(other).take_while(|(a, b)| a == b).count();
     let (one, other) = (&one[shared..], &other[shared..]);
     if one.is_empty() || other.is_empty() {

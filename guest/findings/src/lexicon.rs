@@ -41,11 +41,15 @@ pub struct List(u64);
 
 pub const AGE: List = List::named("age");
 pub const COUNT: List = List::named("count");
+pub const DANGLING: List = List::named("dangling");
 pub const DOSING: List = List::named("dosing");
 pub const FILLER: List = List::named("filler");
 pub const FINDINGS: List = List::named("terms");
 pub const FOREIGN_NEGATOR: List = List::named("foreign_negator");
 pub const MEASUREMENT: List = List::named("measurement");
+pub const MODIFIER: List = List::named("modifier");
+pub const NEVER_FIRST: List = List::named("never_first");
+pub const NEVER_LAST: List = List::named("never_last");
 pub const NUMBER: List = List::named("number");
 pub const PERIOD: List = List::named("period");
 pub const SALT: List = List::named("salt");
@@ -69,6 +73,11 @@ impl List {
     /// The same, among phrases that end by `limit`.
     pub fn find_before(self, note: &Note, at: usize, limit: usize) -> Option<(Term<'static>, usize)> {
         Search { note, first: at, limit }.longest(self.0, at).map(|(meaning, end)| (TERMS[meaning], end))
+    }
+
+    /// Whether the word is in the list by itself.
+    pub fn holds(self, note: &Note, at: usize) -> bool {
+        self.find_before(note, at, at + 1).is_some()
     }
 
     pub fn end(self, note: &Note, at: usize) -> Option<usize> {

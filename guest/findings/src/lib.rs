@@ -7,8 +7,10 @@
 //! | `term TEXT LABEL [CONCEPT]` | a site's own term, which wins over a built-in one of the same length |
 //! | `brand NAME GENERIC` | a site's own name for a drug |
 
+mod candidates;
 mod codes;
 mod context;
+mod diagnoses;
 mod drugs;
 mod effects;
 mod lexicon;
@@ -49,9 +51,11 @@ impl Finder for Findings {
 
         let mut spans = match draft.given {
             true => merge::given(&note, candidates, &mentions),
-            false => merge::open(&note, candidates, &mentions, &draft.readings),
+            false => merge::open(&note, candidates::repair(&note, candidates, &mentions), &mentions, &draft.readings),
         };
-        prune::prune(&note, &mut spans);
+        if !draft.given {
+            prune::prune(&note, &mut spans);
+        }
         let mut context = Context::new(&note, &spans, &draft);
         let keep = effects::settle(&note, &context, &mut spans);
         context.retain(&mut spans, &keep);
@@ -59,6 +63,9 @@ impl Finder for Findings {
         for span in &mut spans {
             if span.label == Label::Medication {
                 drugs::identify(span, note.text);
+            }
+            if span.label == Label::Diagnosis {
+                diagnoses::identify(&note, span);
             }
             span.finding.value = values::of(&note, span, &draft, site.day_order);
             codes::attach(span);

@@ -19,6 +19,16 @@ impl Mention<'_> {
     pub fn is_sure(&self) -> bool {
         !self.term.has("ambiguous")
     }
+
+    /// Whether it speaks for a candidate with this label. Any symptom can be an adverse effect.
+    pub fn confirms(&self, label: &str) -> bool {
+        self.term.label == label || (self.label == Label::Symptom && Label::named(label) == Label::AdverseEffect)
+    }
+}
+
+pub fn overlapping<'m, 'a>(mentions: &'m [Mention<'a>], words: &Words) -> &'m [Mention<'a>] {
+    let first = mentions.partition_point(|mention| mention.words.end <= words.start);
+    &mentions[first..mentions.partition_point(|mention| mention.words.start < words.end).max(first)]
 }
 
 type Found<'a> = Option<(Term<'a>, usize)>;
@@ -51,8 +61,11 @@ fn listed(note: &Note, at: usize) -> Found<'static> {
     if let Some((scale, _, end)) = score::before_scale(note, at) {
         return Some((scale, end));
     }
-    let (found, end) = FINDINGS.find(note, at)?;
+    let Some((found, end)) = FINDINGS.find(note, at) else { return illness_by_ending(note, at) };
     match found.label {
+        // "No appetite change" denies the longer term.
+        _ if found.has("lack") && FINDINGS.end(note, at + 1).is_some_and(|longer| longer > end) => None,
+        _ if found.has("first_of_pair") => Some((found, at + 1)),
         "assessment" => score::after_scale(note, at)
             .map(|(scale, _, end)| (scale, end))
             .or((!found.has("scored")).then_some((found, end))),
@@ -64,6 +77,15 @@ fn listed(note: &Note, at: usize) -> Found<'static> {
         }
         _ => Some((found, end)),
     }
+}
+
+/// Endings such as "-itis" name more illnesses than a list could hold.
+fn illness_by_ending(note: &Note, at: usize) -> Found<'static> {
+    const ENDINGS: [&str; 6] = ["itis", "iasis", "opathy", "carcinoma", "sarcoma", "blastoma"];
+    let word = note.word(at);
+    let ending = ENDINGS.into_iter().find(|ending| word.len() > 6 && word.ends_with(ending))?;
+    // "Homeopathy" and "adenopathy" are not illnesses.
+    Some((term("diagnosis", "physical", if ending == "opathy" { "ambiguous" } else { "" }), at + 1))
 }
 
 fn dosing(note: &Note, at: usize, before: Option<Label>) -> Found<'static> {

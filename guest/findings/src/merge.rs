@@ -2,10 +2,10 @@
 
 use psynote_guest::{Finding, Reading};
 
-use crate::mentions::{LOOKALIKE, Mention};
-use crate::note::{Note, Words};
-use crate::policy;
+use crate::mentions::{LOOKALIKE, Mention, overlapping};
+use crate::note::Note;
 use crate::span::{Label, Span, is_suicidality, mean_reading};
+use crate::{diagnoses, policy};
 
 /// Keeps every candidate, and lets the terms say what they know of it.
 pub fn given<'a>(note: &Note, candidates: Vec<Finding>, mentions: &[Mention<'a>]) -> Vec<Span<'a>> {
@@ -19,8 +19,7 @@ pub fn open<'a>(
     mentions: &[Mention<'a>],
     readings: &[Reading],
 ) -> Vec<Span<'a>> {
-    let candidates = candidates.into_iter().flat_map(|candidate| split_list(note, candidate, mentions));
-    let candidates: Vec<Span> = candidates.map(|candidate| informed(note, candidate, mentions)).collect();
+    let candidates: Vec<Span> = candidates.into_iter().map(|candidate| informed(note, candidate, mentions)).collect();
     let mut replaced = vec![false; candidates.len()];
     let mut spans = Vec::new();
     for mention in mentions {
@@ -29,7 +28,11 @@ pub fn open<'a>(
         let count = candidates[first..].iter().take_while(|span| span.finding.range.start < range.end).count();
         let under = &candidates[first..first + count];
         let wins = match under {
-            [] => policy::adds_term(mention.is_sure(), mean_reading(readings, range, |reading| reading.in_span)),
+            [] => policy::adds_term(
+                mention.is_sure(),
+                is_essential(mention),
+                mean_reading(readings, range, |reading| reading.in_span),
+            ),
             _ => under.iter().all(|candidate| corrects(note, mention, candidate)),
         };
         if wins {
@@ -42,9 +45,10 @@ pub fn open<'a>(
     spans
 }
 
-fn overlapping<'m, 'a>(mentions: &'m [Mention<'a>], words: &Words) -> &'m [Mention<'a>] {
-    let first = mentions.partition_point(|mention| mention.words.end <= words.start);
-    &mentions[first..mentions.partition_point(|mention| mention.words.start < words.end).max(first)]
+/// Whether missing it would be worse than overruling the model.
+fn is_essential(mention: &Mention) -> bool {
+    let concept = mention.term.concept;
+    is_suicidality(concept) || diagnoses::is_screened(concept) || mention.term.has("site")
 }
 
 /// Whether a mention takes the place of a candidate that it overlaps.
@@ -54,17 +58,23 @@ fn corrects(note: &Note, mention: &Mention, candidate: &Span) -> bool {
         return false;
     }
     if mention.term.label == candidate.finding.label {
-        return mention.is_sure() || matches!(mention.label, Label::Time | Label::Medication);
+        // The model knows better whether "mood is" and "feels" belong to a symptom.
+        if mention.label == Label::Symptom && theirs.end == ours.end && !mention.term.has("lack") {
+            return false;
+        }
+        return mention.is_sure() || matches!(mention.label, Label::Time | Label::Medication) || theirs.end < ours.end;
     }
     // Only the sentence tells an effect from a symptom, or a relative's illness from a childhood event.
     let needs_context = matches!(candidate.label, Label::AdverseEffect | Label::History | Label::Response);
     match mention.label {
         _ if !mention.is_sure() => false,
+        // "Respiratory depression" is no mood, but may be a drug's effect or an illness.
+        Label::Other if ours == theirs && (needs_context || candidate.concept() == "physical") => false,
         Label::Other | Label::Assessment | Label::Medication => true,
         _ if mention.term.has("site") => true,
         // A rule counts only symptoms, so suicidality is one even when a drug is blamed.
         Label::Symptom if candidate.label == Label::AdverseEffect => is_suicidality(mention.term.concept),
-        Label::Symptom | Label::Diagnosis => !needs_context && ours != theirs,
+        Label::Symptom | Label::Diagnosis => !needs_context && (ours != theirs || candidate.label == Label::Medication),
         _ => false,
     }
 }
@@ -93,20 +103,26 @@ fn informed<'a>(note: &Note, candidate: Finding, mentions: &[Mention<'a>]) -> Sp
     (finding.confidence, finding.attributes) = (candidate.confidence, candidate.attributes);
     let mut span = Span { finding, label, words, term: None, within_term: false, marked: true };
 
-    let alike = |mention: &&Mention| {
-        mention.term.label == candidate.label || (label == Label::AdverseEffect && mention.label == Label::Symptom)
+    let alike = overlapping(mentions, &span.words).iter().take(16).filter(|mention| mention.confirms(&candidate.label));
+    let alike: Vec<&Mention> = alike.collect();
+    // What a rule or the screener counts comes first: the dementia of "Parkinson's dementia".
+    let rank = |mention: &&&Mention| {
+        let counts = is_suicidality(mention.term.concept) || diagnoses::is_screened(mention.term.concept);
+        (counts && mention.is_sure(), counts, mention.term.concept == span.concept(), mention.words.len())
     };
-    let alike: Vec<&Mention> = overlapping(mentions, &span.words).iter().take(16).filter(alike).collect();
-    let Some(mention) =
-        alike.iter().rev().max_by_key(|mention| (mention.term.concept == span.concept(), mention.words.len()))
-    else {
-        return span;
-    };
+    let Some(mention) = alike.iter().rev().max_by_key(rank) else { return span };
     span.within_term = mention.words.start <= span.words.start && span.words.end <= mention.words.end;
     if span.within_term && matches!(label, Label::Symptom | Label::AdverseEffect | Label::Response) {
         span.words = mention.words.clone();
     }
-    let names_it = matches!(label, Label::Medication | Label::Assessment) || (span.within_term && mention.is_sure());
+    // Only the sentence tells an attempt from a death, and a term must not talk suicidality down.
+    let is_grave = span.is_suicidality() || span.concept() == "completed_suicide";
+    let names_it = match label {
+        Label::Medication | Label::Assessment => true,
+        Label::Diagnosis => span.within_term || diagnoses::is_screened(mention.term.concept),
+        Label::Symptom => mention.is_sure() && (span.within_term || !is_grave),
+        _ => mention.is_sure() && span.within_term,
+    };
     if mention.label != label {
         span.finding.concept.get_or_insert_with(|| crate::effects::concept_as_effect(mention.term.concept).into());
     } else if label == Label::Medication {
@@ -124,26 +140,4 @@ fn combination(drugs: &[&Mention]) -> Option<String> {
     let mut names: Vec<&str> = drugs.iter().map(|drug| drug.term.concept).take(MOST_INGREDIENTS).collect();
     names.dedup();
     Some(names.join("/")).filter(|joined| crate::drugs::is_concept(joined))
-}
-
-/// Parts a candidate such as "guilt, insomnia", which runs over several terms with different concepts.
-fn split_list(note: &Note, candidate: Finding, mentions: &[Mention]) -> Vec<Finding> {
-    let inside = overlapping(mentions, &note.words(candidate.range));
-    let listed = |pair: &[Mention]| {
-        let mut between = pair[0].words.end..pair[1].words.start;
-        pair[0].term.concept != pair[1].term.concept
-            && !between.is_empty()
-            && between.all(|at| note.is(at, &[",", "and", "or"]))
-    };
-    let is_list = inside.len() > 1
-        && inside.iter().all(|mention| mention.term.label == candidate.label)
-        && inside.windows(2).all(listed)
-        && note.range(&(inside[0].words.start..inside[inside.len() - 1].words.end)) == candidate.range;
-    if !is_list {
-        return vec![candidate];
-    }
-    inside
-        .iter()
-        .map(|mention| Finding { range: note.range(&mention.words), concept: None, ..candidate.clone() })
-        .collect()
 }

@@ -1,7 +1,8 @@
-//! Drops what only a rule marked, where the company that it needs is missing.
+//! Drops a span, or changes its label, where the company that it needs is missing.
 
 use crate::links::{self, neighbours};
 use crate::note::Note;
+use crate::policy;
 use crate::span::{Label, Span};
 use crate::values::time;
 
@@ -23,7 +24,18 @@ pub fn prune(note: &Note, spans: &mut Vec<Span>) {
             && !span.marked
             && time::is_length(note, &span.words)
             && ((goes_on && note.follows(start, &["for", "x", "×", "about", "over"])) || leads());
+        let lacks_drug = || links::drug_of(note, spans, at).is_none();
+        // "Low mood for three months"
+        let is_time = span.label == Label::Duration
+            && !beside(|other| other.label.is_prescription() && other.label != Label::Duration)
+            && beside(|other| matches!(other.label, Label::Symptom | Label::Diagnosis))
+            && (lacks_drug() || (at > 0 && start.saturating_sub(spans[at - 1].words.end) <= 1));
         keep.push(match span.label {
+            Label::Frequency | Label::Route if span.marked => {
+                span.finding.confidence >= policy::TO_KEEP_WITHOUT_DRUG
+                    || !lacks_drug()
+                    || beside(|other| other.label == Label::Dosage)
+            }
             _ if span.marked || span.term_has("site") || is_duration => true,
             Label::Dosage if !span.term_has("ambiguous") => links::drug_of(note, spans, at).is_some(),
             label if label.is_dosing() => goes_on || leads(),
@@ -34,6 +46,8 @@ pub fn prune(note: &Note, spans: &mut Vec<Span>) {
         });
         if is_duration {
             spans[at].relabel(Label::Duration, None);
+        } else if is_time && !spans[at].term_has("site") {
+            spans[at].relabel(Label::Time, None);
         }
         if keep[at] && spans[at].label.is_prescription() {
             prescription_end = Some(spans[at].words.end);

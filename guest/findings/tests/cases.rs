@@ -35,6 +35,9 @@ impl Mark<'_> {
         for (_, set) in FLAGS.iter().filter(|(flag, _)| self.fields.contains(flag)) {
             set(&mut finding.attributes);
         }
+        if let Some(confidence) = self.fields.iter().find_map(|field| field.strip_prefix("p:")) {
+            finding.confidence = confidence.parse().unwrap();
+        }
         finding
     }
 }
@@ -129,6 +132,10 @@ fn failure(line: &str) -> Option<String> {
     let mut draft = support::draft(&text);
     let settings = apply_options(options, &mut draft);
     draft.candidates = candidates.iter().map(Mark::finding).collect();
+    for candidate in &mut draft.candidates {
+        let around = draft.layout.sections.iter().filter(|section| section.range.overlaps(candidate.range));
+        candidate.sections = around.map(|section| section.kind.clone()).collect();
+    }
     if draft.given && candidates.is_empty() {
         draft.candidates = expected.iter().map(|mark| Finding::new(mark.range, mark.fields[0], None)).collect();
     }
@@ -165,7 +172,7 @@ macro_rules! case_files {
     )*};
 }
 
-case_files!(negation, context, terms, prescriptions, values, model);
+case_files!(negation, context, terms, prescriptions, values, model, candidates, doubts, diagnoses);
 
 #[test]
 fn bad_settings_are_refused_by_position() {

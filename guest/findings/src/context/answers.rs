@@ -18,6 +18,10 @@ fn box_before(place: &Place) -> Option<Evidence> {
         place.left().take_while(|item| !item.is(COLON | COMMA | TURNS)).filter(|item| !item.is(DASH | NUMBER | STOP));
     let first_mark = row.clone().filter(|item| item.is(BOX) || item.label.is_some()).last();
     let own = row.take(8).find(|item| item.is(BOX)).filter(|_| first_mark.is_some_and(|item| item.is(BOX)))?;
+    // "[x] Denies SI" ticks the denial.
+    if place.left().take_while(|item| item.position > own.position).any(|item| item.is(DENIES | NEGATES)) {
+        return None;
+    }
     place.by(if own.is(UNTICKED) { Weight::Decisive } else { Weight::Against }, own)
 }
 

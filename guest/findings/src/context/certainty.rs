@@ -92,7 +92,16 @@ fn queried(place: &Place) -> Option<Evidence> {
 
 fn warned_about(place: &Place) -> Option<Evidence> {
     let cue = place.cue_before(WARNS, AFFIRMS | STOP | ENDS_NEGATION, 10)?;
-    place.by(if place.span.label == Label::Diagnosis || place.span.is_suicidality() { Hint } else { Likely }, cue)
+    let is_told = || place.left_of(cue).any(|item| item.is(WARNS));
+    place.by(
+        match place.span.label {
+            Label::AdverseEffect if is_told() => Decisive,
+            Label::Diagnosis => Hint,
+            _ if place.span.is_suicidality() => Hint,
+            _ => Likely,
+        },
+        cue,
+    )
 }
 
 /// Inside an "if" clause, which a comma ends unless it only parts the items of a list.
@@ -105,7 +114,18 @@ fn conditional(place: &Place) -> Option<Evidence> {
     // "If her depression worsens" takes the depression as given.
     let is_given = place.span.label == Label::Diagnosis
         || place.left().next().is_some_and(|item| item.is(POSSESSIVE) || place.note.is(item.words.start, &["the"]));
-    place.by(if left_clause || is_given { Hint } else { Likely }, cue)
+    let is_advice = place
+        .left_of(cue)
+        .take(8)
+        .any(|item| place.note.is(item.words.start, &["call", "ring", "contact", "return", "seek"]));
+    place.by(
+        match () {
+            () if left_clause || is_given => Hint,
+            () if is_advice && !passed.clone().any(|item| item.is(COMMA | AND)) => Decisive,
+            () => Likely,
+        },
+        cue,
+    )
 }
 
 fn planned_drug(place: &Place) -> Option<Evidence> {
@@ -115,7 +135,15 @@ fn planned_drug(place: &Place) -> Option<Evidence> {
     };
     let is_near = !place.item_before(cue).is_some_and(|item| item.is(NEGATES_NEXT))
         && place.left().take_while(|item| item.position > cue.position).filter(|item| item.is_plain()).count() <= 1;
-    place.by(if is_near && cue.is(PLANS_DRUG) { Likely } else { Hint }, cue)
+    let is_considered = place.is_next_to(cue) && place.note.follows(cue.words.start, &["consider"]);
+    place.by(
+        match () {
+            () if is_considered && cue.is(PLANS_DRUG) => Decisive,
+            () if is_near && cue.is(PLANS_DRUG) => Likely,
+            () => Hint,
+        },
+        cue,
+    )
 }
 
 /// Whether a dose is only considered or conditional: "consider increasing to 100 mg".

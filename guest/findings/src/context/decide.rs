@@ -2,7 +2,7 @@
 
 use psynote_guest::{Attribute, Attributes, Certainty, Cue, Experiencer, Prescriber, Reading, Relation, Temporality};
 
-use super::{Context, Evidence, Place, certainty, experiencer, negation, prescriber, temporality};
+use super::{Context, Evidence, Place, certainty, doubts, experiencer, negation, prescriber, temporality};
 use crate::note::Note;
 use crate::policy::{self, Weight};
 use crate::span::{Label, Span, mean_reading};
@@ -10,6 +10,8 @@ use crate::span::{Label, Span, mean_reading};
 /// A non-default value, and where a reading holds its probability.
 type Choice<T> = (T, fn(&Reading) -> f32);
 
+const NEGATED: [Choice<bool>; 1] = [(true, |reading| reading.negated)];
+const PAST: [Choice<Temporality>; 1] = [(Temporality::Past, |reading| reading.past)];
 const EXPERIENCERS: [Choice<Experiencer>; 2] =
     [(Experiencer::Family, |reading| reading.family), (Experiencer::Other, |reading| reading.other_person)];
 const CERTAINTIES: [Choice<Certainty>; 2] =
@@ -53,24 +55,31 @@ impl Decision<'_> {
 
         let denial = negation::evidence(place).map(|evidence| (true, evidence));
         let negated =
-            self.choose(Attribute::Negated, denial, model.negated, &[(true, |reading| reading.negated)]).is_some();
+            self.choose(Attribute::Negated, denial, || doubts::of_negation(place), model.negated, &NEGATED).is_some();
 
         let whose = experiencer::evidence(place).or_else(|| {
             Some((drug?.finding.attributes.experiencer, from_drug(Attribute::Experiencer, Weight::Likely)?))
         });
-        let experiencer = self.choose(Attribute::Experiencer, whose, model.experiencer, &EXPERIENCERS);
+        let experiencer = self.choose(
+            Attribute::Experiencer,
+            whose,
+            || doubts::of_experiencer(place),
+            model.experiencer,
+            &EXPERIENCERS,
+        );
 
-        let certainty =
-            self.choose(Attribute::Certainty, certainty::evidence(place, negated), model.certainty, &CERTAINTIES);
+        let certainty = self.choose(
+            Attribute::Certainty,
+            certainty::evidence(place, negated),
+            || doubts::of_certainty(place, negated),
+            model.certainty,
+            &CERTAINTIES,
+        );
 
         let past = temporality::evidence(place).or_else(|| from_drug(Attribute::Temporality, Weight::Likely));
         let past = past.map(|evidence| (Temporality::Past, evidence));
-        let temporality = self.choose(
-            Attribute::Temporality,
-            past,
-            model.temporality,
-            &[(Temporality::Past, |reading| reading.past)],
-        );
+        let temporality =
+            self.choose(Attribute::Temporality, past, || doubts::of_past(place), model.temporality, &PAST);
 
         let attributes = Attributes {
             negated,
@@ -87,6 +96,7 @@ impl Decision<'_> {
         &mut self,
         attribute: Attribute,
         found: Option<(T, Evidence)>,
+        doubt: impl Fn() -> Option<Weight>,
         marked: T,
         choices: &[Choice<T>],
     ) -> Option<T> {
@@ -111,7 +121,10 @@ impl Decision<'_> {
         }
         choices
             .iter()
-            .find(|choice| policy::attribute_holds(None, opinion(choice), span.is_suicidality()))
+            .find(|choice| {
+                let holds = |weight| policy::attribute_holds(weight, opinion(choice), span.is_suicidality());
+                holds(None) && holds(doubt())
+            })
             .map(|(value, _)| *value)
     }
 

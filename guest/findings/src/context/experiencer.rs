@@ -55,7 +55,8 @@ fn subject<'a>(place: &Place<'a>) -> Option<(Weight, &'a Item)> {
         if item.is(PERSON) && !(inner.is(COMMA | AND) && is_object(place, item) && !is_described(place, item)) {
             return weigh(place, item, words, met).map(|weight| (weight, item));
         }
-        if item.is(PATIENT | TURNS) || (starts_clause(item, inner) && inner.is(PRONOUN)) {
+        let turns_to_patient = item.is(AFFIRMS) && place.note.is(item.words.start, &["presents", "presenting"]);
+        if item.is(PATIENT | TURNS) || turns_to_patient || (starts_clause(item, inner) && inner.is(PRONOUN)) {
             break;
         }
         words += usize::from(item.is_plain() && !item.is(SUFFERS));
@@ -92,6 +93,7 @@ fn weigh(place: &Place, person: &Item, words: usize, met: Roles) -> Option<Weigh
     let owns = place.note.word(person.words.start).ends_with("'s");
     let is_symptom = place.span.label == Label::Symptom && place.span.concept() != "completed_suicide";
     let is_adjacent = next.position == place.item.position;
+    let is_subject = place.item_before(person).is_none() && place.span.concept() == "suicide_attempt";
     match () {
         () if owns => is_adjacent.then_some(if place.span.label == Label::Medication { Hint } else { Likely }),
         () if met & (INFORMS | PRONOUN) != 0 && !is_described => None,
@@ -101,7 +103,10 @@ fn weigh(place: &Place, person: &Item, words: usize, met: Roles) -> Option<Weigh
         () if is_symptom && is_object(place, person) && next.is(PREPOSITION) => Some(Hint),
         () if is_symptom && words > 0 && met & (AND | COMMA) != 0 && !next.is(SUFFERS) => Some(Hint),
         () if is_symptom && is_relayed(place, person) => Some(Hint),
-        () if !is_symptom && (next.is(SUFFERS) || is_adjacent) && words == 0 && met & (AND | COMMA) == 0 => {
+        () if ((!is_symptom && next.is(SUFFERS)) || (is_adjacent && (!is_symptom || is_subject)))
+            && words == 0
+            && met & (AND | COMMA) == 0 =>
+        {
             Some(Decisive)
         }
         () if words <= 2 || (next.is(SUFFERS) && words <= 6) => Some(Likely),
@@ -123,5 +128,6 @@ fn named_after<'a>(place: &Place<'a>) -> Option<(Weight, &'a Item)> {
         .filter(|item| item.is(PERSON))?;
     let ends = place.right_of(person).next().is_none_or(|next| next.is(CLOSE | STOP | COMMA | AND | OPEN));
     let owns = place.note.word(person.words.start).ends_with("'s");
-    (!owns && (joiner.is(IN) || ends)).then_some((Likely, person))
+    let is_listed = person.is(RELATIVE) && place.by_section(Likely, &["family_history"]).is_some();
+    (!owns && (joiner.is(IN) || ends)).then_some((if is_listed { Decisive } else { Likely }, person))
 }

@@ -3,6 +3,7 @@
 mod answers;
 mod certainty;
 mod decide;
+mod doubts;
 mod experiencer;
 mod negation;
 mod prescriber;
@@ -207,6 +208,16 @@ impl<'a> Place<'a> {
         self.right_of(self.item)
     }
 
+    /// The rest of the sentence, and its lead-in.
+    fn sentence(&self) -> impl Iterator<Item = &'a Item> + use<'a> {
+        self.left().chain(self.right()).chain(self.lead_in())
+    }
+
+    /// Whether only fillers part the finding from a cue to its left.
+    fn is_next_to(&self, cue: &Item) -> bool {
+        self.left().take_while(|item| item.position > cue.position).all(|item| item.is(FILLER))
+    }
+
     pub fn item_before(&self, item: &'a Item) -> Option<&'a Item> {
         self.left_of(item).find(|other| !other.is(FILLER))
     }
@@ -226,6 +237,12 @@ impl<'a> Place<'a> {
         let mut object = rest.skip_while(|item| !item.is(AFFIRMS)).skip(1).take(2);
         object.any(|item| self.note.is(item.words.start, &["it", "them"]))
             && self.right().all(|item| item.label.is_none_or(|label| label == Label::Time))
+    }
+
+    /// Whether the span's own words hold a cue that no term accounts for.
+    fn holds_cue(&self, roles: Roles) -> bool {
+        let is_cue = |at| lexicon::cue(self.note, at, at + 1).is_some_and(|(found, _)| found & roles != 0);
+        !self.span.within_term && self.span.words.clone().take(8).any(is_cue)
     }
 
     fn today(&self) -> Option<Date> {

@@ -2,7 +2,6 @@
 
 use super::roles::*;
 use super::{Evidence, Item, Place, answers, starts_clause, strongest};
-use crate::lexicon;
 use crate::policy::Weight::{self, Against, Decisive, Hint, Likely};
 use crate::span::Label;
 
@@ -43,9 +42,7 @@ fn of_normal_finding(place: &Place) -> Option<Evidence> {
     if answered_no.is_some() || adjacent_negator(place).is_some() {
         return place.by(Against, place.item);
     }
-    let is_negator = |at| lexicon::cue(place.note, at, at + 1).is_some_and(|(roles, _)| roles & NEGATOR != 0);
-    let holds_negator = !place.span.within_term && place.span.words.clone().take(8).any(is_negator);
-    if holds_negator || place.cue_before(NEGATES_NEXT, COMMA | AND | STOP, 2).is_some() {
+    if place.holds_cue(NEGATOR) || place.cue_before(NEGATES_NEXT, COMMA | AND | STOP, 2).is_some() {
         return place.by(Hint, place.item);
     }
     let is_sure = place.span.within_term && !place.span.term_has("ambiguous");
@@ -88,6 +85,8 @@ struct Path {
     qualified: bool,
     /// Whether another finding comes first and this one hangs on it: "no benefit for her depression".
     dependent: bool,
+    /// Whether it holds "any", which only a denial governs.
+    has_any: bool,
 }
 
 fn before(place: &Place) -> Option<Evidence> {
@@ -97,7 +96,12 @@ fn before(place: &Place) -> Option<Evidence> {
         if item.is(NEGATOR) {
             let is_spent = inner.is(COMMA | AND | OR | STOP) || answers_earlier_finding(place, item);
             let weight = weigh(place, item, &path).filter(|_| !is_spent)?;
-            return place.by(if is_suspended(place, item) { Hint } else { weight }, item);
+            let weight = match () {
+                () if is_doubled(place, item) => Against,
+                () if is_suspended(place, item) => Hint,
+                () => weight,
+            };
+            return place.by(weight, item);
         }
         let outer = place.left_of(item).next();
         let belongs_to_negator = item.is(AFFIRMS | COLON) && outer.is_some_and(|outer| outer.is(NEGATOR));
@@ -112,20 +116,28 @@ fn before(place: &Place) -> Option<Evidence> {
             (item.is(PREPOSITION | IN) && inner.is(POSSESSIVE)) || (item.label.is_some() && inner.is(TREATS));
         path.words += usize::from(item.is_plain());
         path.commas += usize::from(item.is(COMMA));
+        path.has_any |= place.note.is(item.words.start, &["any"]);
         path.roles |= item.roles;
         inner = item;
     }
     None
 }
 
-/// Whether a negator is itself denied, only supposed or taken back: "not a day passes without", "if there is no".
+/// The words that lead up to a negator in its clause.
+fn lead_up<'a>(place: &Place<'a>, negator: &'a Item) -> impl Iterator<Item = &'a Item> {
+    place.left_of(negator).take_while(|item| item.label.is_none() && !item.is(COMMA | AND | TURNS | STOP)).take(8)
+}
+
+/// Whether a negator is itself denied: "not a day passes without".
+fn is_doubled(place: &Place, negator: &Item) -> bool {
+    let denies =
+        |outer: &Item| outer.is(NEGATES_NEXT) || place.note.is(outer.words.start, &["nor", "cannot", "hardly"]);
+    place.note.is(negator.words.start, &["without", "free"]) && lead_up(place, negator).any(denies)
+}
+
+/// Whether a negator is only supposed, or taken back: "if there is no".
 fn is_suspended(place: &Place, negator: &Item) -> bool {
-    let is_doubled = |outer: &Item| {
-        let is_privative = place.note.is(negator.words.start, &["without", "free"]);
-        is_privative && (outer.is(NEGATES_NEXT) || place.note.is(outer.words.start, &["nor", "cannot", "hardly"]))
-    };
-    let clause = place.left_of(negator).take_while(|item| item.label.is_none() && !item.is(COMMA | AND | TURNS | STOP));
-    clause.take(8).any(|outer| outer.is(CONDITIONAL) || is_doubled(outer)) || place.is_admitted_later()
+    lead_up(place, negator).any(|outer| outer.is(CONDITIONAL)) || place.is_admitted_later()
 }
 
 fn weigh(place: &Place, negator: &Item, path: &Path) -> Option<Weight> {
@@ -146,7 +158,8 @@ fn weigh(place: &Place, negator: &Item, path: &Path) -> Option<Weight> {
     Some(match () {
         () if path.dependent || (has_own_verb && !has_or) || (path.qualified && !has_or) || words_an_item > 8 => Hint,
         () if negator.is(DENIES) => {
-            if path.words <= usize::from(!has(AND)) && !has(DASH | OPEN | VERB | PREPOSITION) {
+            let is_object = path.has_any && path.words <= 3 && !has(AND | COMMA | VERB);
+            if is_object || (path.words <= usize::from(!has(AND)) && !has(DASH | OPEN | VERB | PREPOSITION)) {
                 Decisive
             } else {
                 Likely

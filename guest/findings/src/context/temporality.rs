@@ -3,7 +3,7 @@
 use super::roles::*;
 use super::{Evidence, Item, Place, strongest};
 use crate::lexicon;
-use crate::policy::Weight::{Against, Hint, Likely};
+use crate::policy::Weight::{Against, Decisive, Hint, Likely};
 use crate::span::Label;
 use crate::values::time;
 
@@ -52,7 +52,12 @@ fn dated(place: &Place) -> Option<Evidence> {
         || is_now(place)
         || (is_apart && after.is_some())
         || place.cue_before(BEGAN, STOP, 2).is_some();
-    (!is_doubtful).then(|| place.by(if is_apart { Hint } else { Likely }, when))?
+    let weight = match () {
+        () if is_apart => Hint,
+        () if is_act(place) && last - first <= 2 && after.is_some() => Decisive,
+        () => Likely,
+    };
+    place.by(weight, when).filter(|_| !is_doubtful)
 }
 
 fn cued(place: &Place) -> Option<Evidence> {
@@ -76,6 +81,9 @@ fn cued(place: &Place) -> Option<Evidence> {
             passed.clone().filter(|item| item.is_plain()).count() <= 2 && !passed.clone().any(|item| item.is(COLON));
         // "History of" leaves open whether an illness or a symptom goes on, and "a former nurse with" is about the job.
         let may_go_on = !cue.is(PAST) && !is_act(place) && label != Label::History && label != Label::Other;
+        if may_go_on && label == Label::Diagnosis {
+            return None;
+        }
         let is_recent = place
             .right()
             .take(6)
@@ -118,7 +126,10 @@ fn stopped(place: &Place) -> Option<Evidence> {
         // "Switched from Prozac to Effexor" stops only the first, and so does "Prozac was stopped and Effexor begun".
         let is_another = passed.clone().any(|item| place.note.is(item.words.start, &["to", "with", "by"]))
             || passed.last().is_some_and(|item| item.is(AND | COMMA));
-        return if is_another || is_denied { None } else { place.by(Likely, cue) };
+        let is_replaced = place.note.follows(cue.words.end, &["from"])
+            && place.is_next_to(cue)
+            && place.note.word(cue.words.start).ends_with("ed");
+        return if is_another || is_denied { None } else { place.by(if is_replaced { Decisive } else { Likely }, cue) };
     }
     let own = place.right().take_while(|item| {
         item.label != Some(Label::Medication)
