@@ -20,6 +20,14 @@ const NAMES: [(&str, usize, Term); 7] = [
     ("depression", 7, disorder("depression", "unspecified_depression")),
 ];
 
+/// These have other senses, so they count only as a whole span whose concept the model agrees with.
+const ABBREVIATIONS: [(&[&str], Term); 4] = [
+    (&["ad", "vad", "pca", "senile"], disorder("dementia", "dementia")),
+    (&["bad", "bd"], disorder("bipolar", "bipolar")),
+    (&["sz", "scz"], disorder("schizophrenia", "schizophrenia")),
+    (&["sad"], disorder("depression", "major_depression")),
+];
+
 pub fn is_screened(concept: &str) -> bool {
     NAMES.iter().any(|(_, _, named)| named.concept == concept)
 }
@@ -38,7 +46,7 @@ pub fn identify(note: &Note, span: &mut Span) {
     }
 }
 
-/// By a word that is the disorder's name cut short or misspelt.
+/// By a word that is the disorder's name cut short, misspelt or abbreviated.
 fn named(note: &Note, span: &Span) -> Option<Term<'static>> {
     let words: Vec<String> = span.words.clone().take(8).map(|at| note.word(at).to_ascii_lowercase()).collect();
     let found = NAMES.iter().find(|(name, stem, named)| {
@@ -48,5 +56,8 @@ fn named(note: &Note, span: &Span) -> Option<Term<'static>> {
             (agrees && word.starts_with(&name[..*stem])) || (is_misspelt && word.starts_with(&name[..1]))
         })
     });
-    found.map(|(_, _, named)| *named)
+    let abbreviated = ABBREVIATIONS.iter().find(|(short, named)| {
+        named.concept == span.concept() && span.words.len() == 1 && note.is(span.words.start, short)
+    });
+    found.map(|(_, _, named)| *named).or(abbreviated.map(|(_, named)| *named))
 }

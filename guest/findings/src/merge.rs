@@ -58,8 +58,18 @@ fn corrects(note: &Note, mention: &Mention, candidate: &Span) -> bool {
         return false;
     }
     if mention.term.label == candidate.finding.label {
-        // The model knows better whether "mood is" and "feels" belong to a symptom.
-        if mention.label == Label::Symptom && theirs.end == ours.end && !mention.term.has("lack") {
+        // The model knows better whether "mood is" or "a" starts a span, and whether "as needed" stands apart.
+        let defers = match mention.label {
+            Label::Symptom => theirs.end == ours.end && !mention.term.has("lack"),
+            Label::Time => {
+                theirs.end == ours.end
+                    && note.is(candidate.words.start, &["few", "couple"])
+                    && note.is(mention.words.start, &["a"])
+            }
+            Label::Frequency => note.is(candidate.words.start, &["as", "prn"]) && theirs != ours,
+            _ => false,
+        };
+        if defers {
             return false;
         }
         return mention.is_sure() || matches!(mention.label, Label::Time | Label::Medication) || theirs.end < ours.end;

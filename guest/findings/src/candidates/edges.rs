@@ -34,7 +34,7 @@ pub fn trim(note: &Note, candidate: Finding, mentions: &[Mention]) -> Option<Fin
     if label == Label::Symptom {
         words.start = after_negator(note, &words, mentions).unwrap_or(words.start);
     } else if matches!(label, Label::Time | Label::Duration) {
-        words.start = after_approximation(note, &words);
+        words.start = after_article(note, &words);
     }
     while !words.is_empty() && is_lead(words.start) && is_free(words.start) {
         words.start += 1;
@@ -66,10 +66,10 @@ fn after_negator(note: &Note, words: &Words, mentions: &[Mention]) -> Option<usi
     (roles & (DENIES | NEGATES | NEGATES_NEXT) != 0 && is_denied).then_some(end)
 }
 
-/// "About the past month" is marked as "past month".
-fn after_approximation(note: &Note, words: &Words) -> usize {
+/// "For the past month" is marked as "past month".
+fn after_article(note: &Note, words: &Words) -> usize {
     let is_spare = |&at: &usize| {
-        note.is(at, &["about", "approximately", "for", "since"])
+        note.is(at, &["for", "since"])
             || (note.is(at, &["the"]) && note.is(at + 1, &["past", "last"]))
             || (note.is(at, &["a"]) && note.is(at + 1, &["few", "couple"]))
     };

@@ -24,7 +24,9 @@ pub fn correct(note: &Note, candidates: &mut [Finding], mentions: &[Mention]) {
         let is_wrong = match (Label::named(&candidate.label), mention.label) {
             (Label::Symptom, Label::Diagnosis) => among_illnesses || mention.is_sure(),
             // "Takes propranolol for anxiety"
-            (Label::Diagnosis, Label::Symptom) => !among_illnesses && mention.term.concept == "anxiety",
+            (Label::Diagnosis, Label::Symptom) => {
+                !among_illnesses && mention.term.concept == "anxiety" && note.follows(words.start, &["for"])
+            }
             _ => false,
         };
         if is_wrong && mention.words == words {

@@ -14,9 +14,9 @@ pub fn join_fragments(note: &Note, candidates: Vec<Finding>, mentions: &[Mention
         let start = note.words(next.range).start;
         let goes_on = |last: &&mut Finding| {
             let end = note.words(last.range).end;
-            let is_bridged = overlapping(mentions, &(start..start + 1))
-                .iter()
-                .any(|mention| mention.words.start < end && mention.term.label == next.label);
+            let is_bridged = overlapping(mentions, &(start..start + 1)).iter().any(|mention| {
+                mention.words.start < end && mention.term.label == next.label && mention.label != Label::Frequency
+            });
             let touches = start == end
                 && note.tokens.get(start).is_some_and(|token| token.newlines == 0)
                 && matches!(Label::named(&next.label), Label::Symptom | Label::History | Label::Response)

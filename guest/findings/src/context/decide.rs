@@ -115,7 +115,7 @@ impl Decision<'_> {
             if policy::attribute_holds(Some(evidence.weight), model, span.is_suicidality()) {
                 self.cues.push(Cue { attribute, range: evidence.cue });
                 return Some(value);
-            } else if evidence.weight == Weight::Against {
+            } else if evidence.weight <= Weight::Doubtful {
                 return None;
             }
         }

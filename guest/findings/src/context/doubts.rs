@@ -1,7 +1,7 @@
 //! What speaks against an attribute that no cue gave. The model's attributes leak into neighbouring clauses, lines and
 //! sections, so its word alone counts for less, or for nothing, where the text offers no ground for it.
 
-use psynote_guest::Experiencer;
+use psynote_guest::{Certainty, Experiencer};
 
 use super::roles::*;
 use super::{Item, Place};
@@ -9,6 +9,8 @@ use crate::policy::Weight::{self, Against, Doubtful};
 use crate::span::Label;
 
 const MAY_DENY: Roles = DENIES | NEGATES | NEGATES_NEXT | NEGATES_BEFORE | ANSWERS_NO | UNTICKED | RESOLVED | DISMISSES;
+
+const EARLIER: Roles = PAST | PAST_BEFORE | STOPS_DRUG | DRUG_STOPPED | RESOLVED;
 
 /// The most items that a relative stays the subject for.
 const LONGEST_DIGRESSION: usize = 160;
@@ -25,7 +27,7 @@ pub fn of_negation(place: &Place) -> Option<Weight> {
     let is_denied_before = nearest.is_some_and(|item| {
         let mut clause =
             place.left_of(item).take_while(|outer| outer.label.is_none() && !outer.is(COMMA | AND | TURNS));
-        item.is(may_deny) || (item.is(AFFIRMS | UNCERTAIN) && clause.any(|outer| outer.is(may_deny)))
+        item.is(may_deny) || (item.is(AFFIRMS | UNCERTAIN) && clause.any(|outer| outer.is(may_deny | OR)))
     });
     let denies_after = if span.label == Label::Other { NEGATES_BEFORE | RESOLVED } else { may_deny };
     let is_answer = |item: &Item| item.is(denies_after) || item.label == Some(Label::Response);
@@ -35,8 +37,7 @@ pub fn of_negation(place: &Place) -> Option<Weight> {
         .take_while(|item| !item.is(TURNS))
         .find(|item| item.label.is_some() || is_answer(item))
         .is_some_and(is_answer);
-    let is_question = place.right().last().is_some_and(|last| last.is(QUESTION | COLON));
-    if is_denied_before || is_denied_after || is_question || place.lead_in().any(|item| item.is(may_deny)) {
+    if is_denied_before || is_denied_after || is_question(place) || place.lead_in().any(|item| item.is(may_deny)) {
         return None;
     }
     let is_affirmed = nearest.is_some_and(|item| !item.is(TURNS));
@@ -46,6 +47,14 @@ pub fn of_negation(place: &Place) -> Option<Weight> {
         && !place.sentence().any(|item| item.is(DASH | NUMBER | OPEN) || place.note.is(item.words.start, &["_"]));
     let is_ruled_out = names_complaint && (is_affirmed || is_plain_statement) && !rest.clone().any(is_answer);
     Some(if is_ruled_out { Against } else { Doubtful })
+}
+
+/// Whether the answer may lie in the next sentence, as it does under a heading.
+fn is_question(place: &Place) -> bool {
+    let last = place.right().last().unwrap_or(place.item);
+    let is_heading = place.left().next().is_none() && !place.right().any(|item| item.is(VERB));
+    let is_bare_no = |next: &Item| next.is(ANSWERS_NO) && place.right_of(next).all(|item| item.label.is_none());
+    last.is(QUESTION | COLON) || (is_heading && place.next(last).is_some_and(is_bare_no))
 }
 
 pub fn of_experiencer(place: &Place) -> Option<Weight> {
@@ -93,40 +102,53 @@ pub fn of_certainty(place: &Place, negated: bool) -> Option<Weight> {
         return Some(Against);
     }
     const HEDGES: Roles = UNCERTAIN | UNCERTAIN_BEFORE | QUESTION | CONDITIONAL | WARNS | CONSIDERS | DISMISSES;
+    // A diagnosis is often left open in words that no list holds.
+    let needs_hedge = match place.span.label {
+        Label::Diagnosis => place.span.finding.attributes.certainty == Certainty::Proposed,
+        label => label == Label::Symptom,
+    };
     let is_hedged = place.sentence().any(|item| item.is(HEDGES));
-    (negated || (place.span.label == Label::Symptom && !is_hedged)).then_some(Doubtful)
+    (negated || (needs_hedge && !is_hedged)).then_some(Doubtful)
 }
 
 pub fn of_past(place: &Place) -> Option<Weight> {
-    const EARLIER: Roles = PAST | PAST_BEFORE | STOPS_DRUG | DRUG_STOPPED | RESOLVED;
-    let looks_back = place.sentence().any(|item| item.is(EARLIER));
-    let is_this_time = |item: &Item| {
-        item.label == Some(Label::Time)
-            && place.note.is(item.words.start, &["this", "today", "yesterday", "past", "recent"])
-    };
-    let is_now = |cue: &Item| !place.note.is(cue.words.start, &["since", "again", "recent", "recently", "still"]);
-    let is_present = place.cue_before(NOW, STOP | EARLIER, 4).is_some_and(is_now) || place.sentence().any(is_this_time);
-    match place.span.label {
-        Label::Medication => {
-            let is_listed = place.by_section(Against, &["medications", "discharge_medications"]).is_some();
-            let is_replacement = place.left().find(|item| !item.is(FILLER)).is_some_and(|item| {
-                place.note.follows(item.words.end, &["to"])
-                    && std::iter::once(item)
-                        .chain(place.left_of(item))
-                        .take(6)
-                        .any(|cue| cue.is(STOPS_DRUG | DRUG_STOPPED))
-            });
-            let ends_later = place.right().any(|item| item.is(EARLIER | TURNS));
-            if is_replacement && !ends_later {
-                Some(if place.right().any(|item| item.is(NOW)) { Against } else { Doubtful })
-            } else {
-                (!looks_back && (is_listed || is_present)).then_some(Doubtful)
-            }
-        }
-        Label::History => None,
-        _ if has_length_of_history(place) && !looks_back => Some(Against),
-        _ => (is_present && !looks_back).then_some(Doubtful),
+    let is_drug = place.span.label == Label::Medication;
+    if is_drug && is_replacement(place) && !place.right().any(|item| item.is(EARLIER | TURNS)) {
+        return Some(if place.right().any(|item| item.is(NOW)) { Against } else { Doubtful });
     }
+    if place.span.label == Label::History || place.sentence().any(|item| item.is(EARLIER)) {
+        return None;
+    }
+    if !is_drug && (happened_today(place) || has_length_of_history(place)) {
+        return Some(Against);
+    }
+    let is_listed = is_drug && place.by_section(Against, &["medications", "discharge_medications"]).is_some();
+    (is_listed || is_present(place)).then_some(Doubtful)
+}
+
+/// The second drug of "switched from Prozac to Effexor".
+fn is_replacement(place: &Place) -> bool {
+    let follows_to = place.item_before(place.item).is_some_and(|item| place.note.follows(item.words.end, &["to"]));
+    follows_to && place.left().take(6).any(|cue| cue.is(STOPS_DRUG | DRUG_STOPPED))
+}
+
+fn is_present(place: &Place) -> bool {
+    let starts_with = |item: &Item, words: &[&str]| place.note.is(item.words.start, words);
+    let is_this_time =
+        |item: &Item| item.label == Some(Label::Time) && starts_with(item, &["this", "today", "yesterday", "recent"]);
+    // These also lead to what is over: "since her stroke".
+    let is_now = |cue: &Item| !starts_with(cue, &["since", "again", "recent", "recently", "still"]);
+    let is_present_tense =
+        place.item_before(place.item).is_some_and(|verb| starts_with(verb, &["is", "feels", "takes"]));
+    is_present_tense || place.cue_before(NOW, STOP, 4).is_some_and(is_now) || place.sentence().any(is_this_time)
+}
+
+/// "An overdose this morning"
+fn happened_today(place: &Place) -> bool {
+    let (note, at) = (place.note, place.item.words.end);
+    let is_part_of_day =
+        note.is(at, &["this", "last"]) && note.is(at + 1, &["morning", "afternoon", "evening", "night"]);
+    note.continues(at) && (is_part_of_day || note.is(at, &["today", "yesterday", "tonight"]))
 }
 
 /// "A six-week history of" tells how long the present complaint has lasted.

@@ -2,7 +2,7 @@
 
 use super::roles::*;
 use super::{Evidence, Item, Place, answers, starts_clause, strongest};
-use crate::policy::Weight::{self, Against, Decisive, Hint, Likely};
+use crate::policy::Weight::{self, Against, Decisive, Doubtful, Hint, Likely};
 use crate::span::Label;
 
 const NEGATOR: Roles = DENIES | NEGATES | NEGATES_NEXT;
@@ -52,8 +52,8 @@ fn of_normal_finding(place: &Place) -> Option<Evidence> {
 /// "No appetite" is the symptom itself, so only a second denial counts.
 fn of_lack(place: &Place) -> Option<Evidence> {
     let denied = || place.by(Likely, place.cue_before(DENIES, COMMA | AND | AFFIRMS | COLON | ENDS_NEGATION, 2)?);
-    let in_denied_list =
-        || before(place).filter(|_| place.span.is_suicidality()).map(|found| Evidence { weight: Hint, ..found });
+    let weight = if place.span.is_suicidality() { Hint } else { Doubtful };
+    let in_denied_list = || before(place).map(|found| Evidence { weight, ..found });
     answers::answer(place).or_else(denied).or_else(in_denied_list).or_else(|| place.by(Against, place.item))
 }
 
@@ -85,7 +85,7 @@ struct Path {
     qualified: bool,
     /// Whether another finding comes first and this one hangs on it: "no benefit for her depression".
     dependent: bool,
-    /// Whether it holds "any", which only a denial governs.
+    /// Whether "any" leads to the finding, which only a denial governs.
     has_any: bool,
 }
 
@@ -112,11 +112,12 @@ fn before(place: &Place) -> Option<Evidence> {
             return None;
         }
         path.qualified |= item.is(COMMA | AND) && inner.is(QUALIFIES | VERB);
-        path.dependent |=
-            (item.is(PREPOSITION | IN) && inner.is(POSSESSIVE)) || (item.label.is_some() && inner.is(TREATS));
+        let is_definite =
+            inner.is(POSSESSIVE) || (place.note.is(inner.words.start, &["the"]) && !item.is(FILLER) && !path.has_any);
+        path.dependent |= (item.is(PREPOSITION | IN) && is_definite) || (item.label.is_some() && inner.is(TREATS));
         path.words += usize::from(item.is_plain());
         path.commas += usize::from(item.is(COMMA));
-        path.has_any |= place.note.is(item.words.start, &["any"]);
+        path.has_any |= path.words == 0 && place.note.is(item.words.start, &["any"]);
         path.roles |= item.roles;
         inner = item;
     }

@@ -52,9 +52,11 @@ fn dated(place: &Place) -> Option<Evidence> {
         || is_now(place)
         || (is_apart && after.is_some())
         || place.cue_before(BEGAN, STOP, 2).is_some();
+    // A full date may be that of this admission.
+    let is_year = after.is_some() && when.words.len() == 1 && place.note.follows(when.words.start, &["in"]);
     let weight = match () {
         () if is_apart => Hint,
-        () if is_act(place) && last - first <= 2 && after.is_some() => Decisive,
+        () if is_act(place) && last - first <= 2 && is_year => Decisive,
         () => Likely,
     };
     place.by(weight, when).filter(|_| !is_doubtful)
@@ -129,7 +131,13 @@ fn stopped(place: &Place) -> Option<Evidence> {
         let is_replaced = place.note.follows(cue.words.end, &["from"])
             && place.is_next_to(cue)
             && place.note.word(cue.words.start).ends_with("ed");
-        return if is_another || is_denied { None } else { place.by(if is_replaced { Decisive } else { Likely }, cue) };
+        let weight = match () {
+            () if is_replaced => Decisive,
+            // An order to stop may be refused, or wait on something.
+            () if place.note.is(cue.words.start, &["stop", "discontinue"]) => Hint,
+            () => Likely,
+        };
+        return place.by(weight, cue).filter(|_| !is_another && !is_denied);
     }
     let own = place.right().take_while(|item| {
         item.label != Some(Label::Medication)
