@@ -69,7 +69,14 @@ fn the_library_refuses_the_same_notes() {
 
 #[test]
 fn the_screener_abstains_when_there_is_too_little() {
-    for text in ["See attached.", "Please see the scanned letter from the clinic for full details.", "..."] {
+    let template =
+        "HISTORY OF PRESENT ILLNESS:\nPAST MEDICAL HISTORY:\nMENTAL STATUS EXAMINATION:\nAppearance:\nPLAN:\n"
+            .repeat(3);
+    let swahili = "Mgonjwa anasema hajalala vizuri kwa wiki tatu. Amepoteza hamu ya kula chakula, analia kila siku asubuhi. \
+                   Familia yake ina wasiwasi mkubwa kuhusu hali yake tangu alipopoteza kazi yake mwaka jana.";
+    for text in
+        ["See attached.", "Please see the scanned letter from the clinic for full details.", "...", &template, swahili]
+    {
         let analysis = analyze(text);
         assert!(analysis.abstention.is_some() && analysis.labels.is_none() && analysis.screening.is_none(), "{text}");
     }

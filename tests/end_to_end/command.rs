@@ -134,6 +134,7 @@ fn given_spans_keep_their_places_and_get_attributes() {
     let spans = json!([{"start": 27, "end": 36, "label": "target"}, {"start": 5, "end": 13, "label": "symptom", "negated": true}]);
     let note = json!({"id": "n1", "text": "Has\u{a0} low mood. No signs of pneumonia.", "spans": spans});
     let records = Desk::with(&[]).feed("analyze - --given-spans --format jsonl", &note.to_string()).records();
+    assert!(records[0].get("labels").is_none(), "a note that was not searched was screened");
     let summary = |span: &Value| json!([span["start"], span["end"], span["label"], span["concept"], span["negated"]]);
     let found: Vec<_> = records[0]["spans"].as_array().unwrap().iter().map(summary).collect();
     assert_eq!(found, [json!([27, 36, "target", null, true]), json!([5, 13, "symptom", "low_mood", null])]);

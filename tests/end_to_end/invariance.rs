@@ -43,10 +43,11 @@ fn how_a_file_was_saved_changes_nothing() {
         ("4-mac.txt", LETTER.replace('\n', "\r").as_bytes()),
         ("5-legacy.txt", &legacy),
         ("6-lines.jsonl", line.as_bytes()),
+        ("7-utf8-misread.txt", LETTER.replace('\'', "\u{2019}").as_bytes()),
     ]);
     let records = desk.run("analyze . --encoding windows-1252 --format jsonl").records();
     let findings = |record: &Value| without_offsets(record, &Quoter::new(record["text"].as_str().unwrap()));
-    assert_eq!((records.len(), &records[0]["status"]), (7, &json!("ok")));
+    assert_eq!((records.len(), &records[0]["status"]), (8, &json!("ok")));
     for record in &records[1..] {
         assert_eq!(findings(record), findings(&records[0]), "{}", record["id"]);
     }

@@ -58,3 +58,46 @@ fn an_earlier_trial_does_not_stop_a_current_drug() {
     let text = "Medications:\nVenlafaxine 150 mg daily.\n\nPast psychiatric history:\nShe took venlafaxine 75 mg in 2010 and then stopped it.";
     assert_eq!(table(text, &["/status", "/dose/value"]), json!([["current", 150.0]]));
 }
+
+#[test]
+fn the_latest_entry_decides_wherever_it_is_written() {
+    let entries = [
+        "2024-01-05\nTakes sertraline 50 mg daily, lithium 800 mg and mirtazapine 15 mg at night.\n\n",
+        "2024-03-05\nSertraline was stopped. She is not taking lithium. Takes mirtazapine 45 mg at night.\n\n",
+    ];
+    let expected =
+        json!([["sertraline", "past", 50.0], ["lithium", "not_taken", null], ["mirtazapine", "current", 45.0]]);
+    for text in [entries.concat(), [entries[1], entries[0]].concat()] {
+        assert_eq!(table(&text, &["/name", "/status", "/dose/value"]), expected);
+    }
+}
+
+#[test]
+fn each_kind_of_prescription_gives_its_record() {
+    let keys = ["/status", "/dose/value", "/further_doses/0/value", "/count/value", "/times_a_day"];
+    for (text, expected) in [
+        (
+            "Takes sertraline 100 mg daily. She previously took sertraline 50 mg in 2019.",
+            json!(["current", 100.0, null, null, 1.0]),
+        ),
+        (
+            "DISCHARGE MEDICATIONS: Sertraline 150 mg daily.\nHOSPITAL COURSE: She was started on sertraline 100 mg.",
+            json!(["current", 150.0, null, null, 1.0]),
+        ),
+        (
+            "Medications:\nSertraline 50 mg daily\nPlan:\nDiscontinue sertraline.",
+            json!(["past", 50.0, null, null, 1.0]),
+        ),
+        (
+            "Medications:\nQuetiapine 50 mg in the morning\nQuetiapine 300 mg at night",
+            json!(["current", 50.0, 300.0, null, 2.0]),
+        ),
+        ("Takes quetiapine 100 mg every morning and at bedtime.", json!(["current", 100.0, null, null, 2.0])),
+        ("Takes mirtazapine 30 mg once daily at bedtime.", json!(["current", 30.0, null, null, 1.0])),
+        ("Takes Depakote 500 mg 2 tabs twice daily.", json!(["current", 500.0, null, 2.0, 2.0])),
+        ("Takes sertraline 100 mg (two 50 mg tablets) daily.", json!(["current", 100.0, null, null, 1.0])),
+        ("ALLERGIES: Lamotrigine.\nHPI: She tried lamotrigine in 2019.", json!(["not_taken", null, null, null, null])),
+    ] {
+        assert_eq!(table(text, &keys), json!([expected]), "{text}");
+    }
+}

@@ -68,6 +68,8 @@ impl Finder for Findings {
                 diagnoses::identify(&note, span);
             }
             span.finding.value = values::of(&note, span, &draft, site.day_order);
+            let category = values::category(&note, span);
+            span.finding.categories.extend(category.map(Into::into));
             codes::attach(span);
         }
         links::link(&note, &mut spans);

@@ -137,8 +137,15 @@ fn word_end(text: &str, start: usize) -> usize {
 fn number_end(bytes: &[u8], start: usize) -> usize {
     let digits = |from: usize| bytes.iter().skip(from).take_while(|byte| byte.is_ascii_digit()).count();
     let mut end = start + digits(start);
-    if end - start <= 2 && bytes.get(end) == Some(&b',') && digits(end + 1) == 3 {
-        end += 4;
+    if end - start <= 2 && bytes.get(end) == Some(&b',') {
+        let after = end + 1 + digits(end + 1);
+        // Thousands, or the decimal comma of "2,5 mg".
+        if after - end == 4
+            || (matches!(after - end, 2 | 3)
+                && bytes[after..bytes.len().min(after + 3)].trim_ascii_start().starts_with(b"mg"))
+        {
+            end = after;
+        }
     }
     if bytes.get(end) == Some(&b'.') && digits(end + 1) > 0 {
         end += 1 + digits(end + 1);

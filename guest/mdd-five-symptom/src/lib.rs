@@ -21,8 +21,8 @@ const CRITERIA: [(&str, &[&str]); 9] = [
     ("suicidality", &["suicidal_thoughts", "suicide_plan", "suicide_attempt"]),
 ];
 
-/// "No plan" and "no attempts" leave open whether the patient thinks of suicide.
-const TOO_NARROW_TO_DENY: [&str; 2] = ["suicide_plan", "suicide_attempt"];
+/// "No plan" and "no attempts" leave open whether the patient thinks of suicide, and "not hopeless" whether mood is low.
+const TOO_NARROW_TO_DENY: [&str; 3] = ["pessimism", "suicide_plan", "suicide_attempt"];
 
 /// A finding and its position among the facts.
 type Numbered<'a> = (u32, &'a Finding);

@@ -20,7 +20,11 @@ impl Output {
     /// Opens `path`, or else standard output. With `coloured`, colours are stripped from all but a terminal.
     pub fn open(path: Option<&Path>, inputs: &[PathBuf], coloured: bool) -> Result<Self> {
         let choice = |otherwise| if coloured { otherwise } else { ColorChoice::AlwaysAnsi };
-        let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+        // A name for standard output, such as /dev/stdout, must not get the file behind it replaced.
+        let is_stdout = |path: &Path| {
+            path.is_file() && Handle::from_path(path).ok().is_some_and(|it| Handle::stdout().ok() == Some(it))
+        };
+        let Some(path) = path.filter(|path| *path != Path::new("-") && !is_stdout(path)) else {
             if let Ok(handle) = Handle::stdout() {
                 ensure!(!is_input(&handle, inputs), "standard output goes to one of the inputs");
             }

@@ -6,6 +6,9 @@ use psynote_sandbox::wit::{self, Unread, UnreadReason};
 /// With no clinical finding and fewer words than this, a note is a pointer to another ("see attached").
 const FEWEST_WORDS_TO_SCREEN: usize = 25;
 
+/// Clinical English takes about 1.2 tokens a word, and a language that the vocabulary lacks well over two.
+const MOST_TOKENS_PER_WORD: f32 = 2.0;
+
 /// Refuses what is too large, or is not text at all.
 pub fn check_raw(text: &str) -> Result<(), Problem> {
     if text.len() > MAX_NOTE_BYTES {
@@ -40,13 +43,13 @@ pub fn check_readable(text: &str, unread: &[Unread]) -> Result<(), Problem> {
 
 /// A note's date, if it has one. One that cannot be read is refused, since times would go unresolved without a word.
 pub fn check_date(date: Option<&str>) -> Result<Option<wit::Date>, Problem> {
-    let refusal = || Problem::new(Cause::BadRecord, "`date` is not an ISO 8601 date, such as 2024-03-14");
+    let refusal = || Problem::new(Cause::BadRecord, "`date` is not a date in the form YYYY-MM-DD");
     date.filter(|date| !date.trim().is_empty()).map(|date| parse_date(date).ok_or_else(refusal)).transpose()
 }
 
 /// The day that an ISO 8601 date or time names, if it names one that exists.
 fn parse_date(iso: &str) -> Option<wit::Date> {
-    let mut parts = iso.trim().split(['T', ' ']).next()?.split(['-', '/']);
+    let mut parts = iso.trim().split(['T', ' ', 'Z', '+']).next()?.split(['-', '/']);
     let year: u16 = parts.next().filter(|year| year.len() == 4)?.parse().ok()?;
     let mut next = || parts.next().map(str::parse::<u8>).transpose().ok();
     let (month, day) = (next()?, next()?);
@@ -60,12 +63,24 @@ fn parse_date(iso: &str) -> Option<wit::Date> {
     day.is_none_or(|day| (1..=days).contains(&day)).then_some(wit::Date { year, month, day })
 }
 
-/// Why the screener should abstain, if it should. `read` is the text that the models read.
-pub fn reason_to_abstain(read: &str, spans: &[Span]) -> Option<String> {
-    let words = read.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+/// Why the screener should abstain, if it should. `sentences` are those that are not headings.
+pub fn reason_to_abstain<'a>(
+    sentences: impl Iterator<Item = &'a str>,
+    tokens_per_word: f32,
+    spans: &[Span],
+) -> Option<String> {
+    // A line that ends in a colon is a prompt, as in a template that nobody filled in.
+    let lines = sentences.flat_map(str::lines).filter(|line| !line.trim_end().ends_with(':'));
+    let words = lines.flat_map(str::split_whitespace).filter(|word| word.contains(|it: char| it.is_ascii_alphabetic()));
     let is_short = words.take(FEWEST_WORDS_TO_SCREEN).count() < FEWEST_WORDS_TO_SCREEN;
-    let has_evidence = spans.iter().any(|span| matches!(span.label.as_str(), "symptom" | "diagnosis"));
-    (is_short && !has_evidence).then(|| {
-        format!("too little to screen: no symptom or diagnosis, and fewer than {FEWEST_WORDS_TO_SCREEN} words")
-    })
+    let has = |label: &str| spans.iter().any(|span| span.label == label);
+    if is_short && !has("symptom") && !has("diagnosis") {
+        return Some(format!(
+            "too little to screen: no symptom or diagnosis, and fewer than {FEWEST_WORDS_TO_SCREEN} words"
+        ));
+    }
+    // The model can take a foreign word for a finding, but no term list then gives it a category.
+    let has_known_term = spans.iter().any(|span| span.concept.is_some() && !span.categories.is_empty());
+    (!is_short && tokens_per_word > MOST_TOKENS_PER_WORD && !has_known_term)
+        .then(|| "too little to screen: the model does not know most of its words, so it may not be in English".into())
 }

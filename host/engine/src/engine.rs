@@ -66,7 +66,7 @@ impl Engine {
 impl Loaded {
     fn analyze(&self, note: &Note) -> Result<Analysis, Problem> {
         let Models { extractor, screener, .. } = &self.models;
-        let prepared = self.stages.prepare(&note.text)?;
+        let prepared = self.stages.prepare(note)?;
         let found = self.stages.find(note, &prepared, extractor)?;
         let (answers, abstention) = match found.screener_input(&prepared) {
             Ok(input) => {
@@ -88,22 +88,23 @@ impl Loaded {
             screening: screens.iter().map(probability).collect(),
         };
         if let [only] = facts.entries.as_mut_slice() {
-            only.date = only.date.or(found.date);
+            only.date = only.date.or(prepared.date);
         }
 
         let labels = screens.iter().filter(|(_, screen)| screen.basis.is_some()).map(|(name, _)| name.clone());
         let screened = abstention.is_none();
-        let entries = layout.entries.iter().filter(|_| layout.entries.len() > 1);
+        let several = layout.entries.iter().filter(|_| layout.entries.len() > 1);
+        let entries: Vec<_> = several.map(|entry| convert::entry(entry, plain)).collect();
         Ok(Analysis {
             abstention,
             labels: screened.then(|| labels.collect()),
             screening: screened.then(|| screens.into_iter().collect()),
             criteria: criteria_met(&found.spans),
             rules: self.rules.iter().map(|(id, rule)| apply(id, rule, &facts, plain.text().len())).collect(),
-            medications: medications::tabulate(&found.spans),
+            medications: medications::tabulate(&found.spans, &entries),
             spans: found.spans,
             sections: layout.sections.iter().map(|section| convert::section(section, plain)).collect(),
-            entries: entries.map(|entry| convert::entry(entry, plain)).collect(),
+            entries,
             unread: prepared.unread.iter().map(|unread| convert::unread(unread, plain)).collect(),
             annotated: if note.given_spans.is_some() { Vec::new() } else { extractor.schema().label_names() },
             labelled_by: "model",

@@ -3,15 +3,25 @@
 use std::collections::HashMap;
 
 use psynote_record::{
-    Certainty, Effect, Experiencer, Medication, MedicationStatus as Status, Parsed, Prescriber, Relation, Span,
+    Certainty, Effect, Entry, Experiencer, Medication, MedicationStatus as Status, Parsed, Prescriber, Relation, Span,
     Temporality,
 };
 
-/// The category of a dose that is only planned.
+// The categories with which the findings component says more of a mention than its attributes can.
+const STOPPED: &str = "stopped";
 const PROPOSED_DOSE: &str = "proposed_dose";
+const COUNT: &str = "count";
+const TIME_OF_DAY: &str = "time_of_day";
 
-/// What these sections say of a drug is older than what the rest of the note says, wherever they stand.
-const HISTORY_SECTIONS: [&str; 3] = ["past_history", "psychiatric_history", "past_medications"];
+/// How late in the patient's story a mention lies, wherever in its entry it is written.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Recency {
+    History,
+    Presentation,
+    Now,
+    Course,
+    Discharge,
+}
 
 /// One span that names a drug, and the spans that link to it.
 struct Mention<'a> {
@@ -21,20 +31,65 @@ struct Mention<'a> {
     details: Vec<(usize, &'a Span, Relation)>,
 }
 
+fn is(span: &Span, category: &str) -> bool {
+    span.categories.iter().any(|its| its == category)
+}
+
 impl<'a> Mention<'a> {
+    fn new(position: usize, span: &'a Span, details: Vec<(usize, &'a Span, Relation)>) -> Self {
+        let status = match (span.attributes.negated, span.attributes.certainty, span.attributes.temporality) {
+            (true, ..) => Status::NotTaken,
+            _ if is(span, STOPPED) => Status::Past,
+            (_, Certainty::Proposed, _) => Status::Proposed,
+            (_, _, Temporality::Past) => Status::Past,
+            (_, Certainty::Uncertain, _) => Status::Uncertain,
+            _ => Status::Current,
+        };
+        Self { position, span, status, details }
+    }
+
+    fn section(&self) -> &str {
+        self.span.sections.iter().rfind(|kind| *kind != "other").map_or("", String::as_str)
+    }
+
+    fn recency(&self) -> Recency {
+        match self.section() {
+            // An earlier trial of a drug does not stop it now.
+            _ if self.status == Status::Past && !is(self.span, STOPPED) => Recency::History,
+            "past_history" | "psychiatric_history" | "past_medications" => Recency::History,
+            "present_illness" | "brief_history" | "subjective" => Recency::Presentation,
+            "hospital_course" | "assessment" | "assessment_and_plan" | "plan" => Recency::Course,
+            "discharge_medications" => Recency::Discharge,
+            _ => Recency::Now,
+        }
+    }
+
+    fn was_taken(&self) -> bool {
+        matches!(self.status, Status::Current | Status::Past)
+    }
+
+    /// Whether both are lines of one medication list, and so hold at once.
+    fn is_listed_with(&self, other: &Self) -> bool {
+        let is_list = matches!(self.section(), "medications" | "discharge_medications");
+        self.position == other.position
+            || (is_list && (self.section(), self.span.entry) == (other.section(), other.span.entry))
+    }
+
     fn details(&self, label: &'a str, relation: Relation) -> impl DoubleEndedIterator<Item = &'a Span> {
         self.details.iter().filter(move |it| it.1.label == label && it.2 == relation).map(|it| it.1)
     }
 
+    /// Its strengths, which are the doses that do not count tablets.
     fn doses(&self, relation: Relation, proposed: bool) -> impl Iterator<Item = &'a Parsed> {
-        let is_proposed = |span: &Span| span.categories.iter().any(|category| category == PROPOSED_DOSE);
-        let doses = self.details("dosage", relation).filter(move |span| is_proposed(span) == proposed);
+        let doses = self
+            .details("dosage", relation)
+            .filter(move |span| is(span, PROPOSED_DOSE) == proposed && !is(span, COUNT));
         doses.map(|span| &span.parsed).filter(|dose| dose.value.is_some())
     }
 }
 
 /// One record for each drug that the note mentions for the patient, in order of first mention.
-pub fn tabulate(spans: &[Span]) -> Vec<Medication> {
+pub fn tabulate(spans: &[Span], entries: &[Entry]) -> Vec<Medication> {
     let mut details = vec![Vec::new(); spans.len()];
     for (position, span) in spans.iter().enumerate() {
         span.links.iter().for_each(|link| details[link.target].push((position, span, link.relation)));
@@ -49,70 +104,78 @@ pub fn tabulate(spans: &[Span]) -> Vec<Medication> {
                 drugs.push((name, Vec::new()));
                 drugs.len() - 1
             });
-            drugs[drug].1.push(Mention { position, span, status: mention_status(span), details });
+            drugs[drug].1.push(Mention::new(position, span, details));
         }
     }
-    drugs.iter().map(|(name, mentions)| record(name, mentions)).collect()
+    let chronology = Entry::chronology(entries);
+    let in_time = |(name, mut mentions): (&str, Vec<Mention>)| {
+        mentions.sort_by_key(|mention| (mention.span.entry.map(|entry| chronology[entry]), mention.recency()));
+        record(name, &mentions)
+    };
+    drugs.into_iter().map(in_time).collect()
 }
 
-fn mention_status(span: &Span) -> Status {
-    match (span.attributes.negated, span.attributes.certainty, span.attributes.temporality) {
-        (true, ..) => Status::NotTaken,
-        (_, Certainty::Proposed, _) => Status::Proposed,
-        (_, _, Temporality::Past) => Status::Past,
-        (_, Certainty::Uncertain, _) => Status::Uncertain,
-        _ => Status::Current,
-    }
-}
-
-/// The note's last word on whether the drug is taken or stopped, unless a plan to restart it comes later.
+/// The note's last word on a drug, from its mentions in order of time.
 fn overall_status(mentions: &[Mention]) -> Status {
-    let is_history =
-        |mention: &Mention| mention.span.sections.iter().any(|kind| HISTORY_SECTIONS.contains(&kind.as_str()));
-    let facts = mentions.iter().filter(|mention| matches!(mention.status, Status::Current | Status::Past));
-    match facts.max_by_key(|mention| (mention.span.entry, !is_history(mention), mention.position)) {
-        Some(last) if last.status == Status::Current => Status::Current,
-        Some(last) if mentions.iter().any(|it| it.status == Status::Proposed && it.position > last.position) => {
-            Status::Proposed
-        }
-        Some(_) => Status::Past,
-        None if mentions.iter().any(|mention| mention.status == Status::NotTaken) => Status::NotTaken,
-        None => mentions[mentions.len() - 1].status,
+    let last = &mentions[mentions.len() - 1];
+    let is_allergy = mentions.iter().any(|it| it.status == Status::NotTaken && it.section() == "allergies");
+    let Some(taken) = mentions.iter().rfind(|mention| mention.was_taken()) else { return last.status };
+    match (taken.status, last.status) {
+        // Within one entry, a negated mention of a drug that is taken is more often "will not increase".
+        (_, Status::NotTaken) if last.span.entry != taken.span.entry => Status::NotTaken,
+        (Status::Current, _) => Status::Current,
+        (_, Status::Proposed) => Status::Proposed,
+        _ if is_allergy => Status::NotTaken,
+        _ => Status::Past,
     }
+}
+
+/// The spans with this label that describe the latest mention to have any, or the lines that are listed with it.
+fn latest<'a>(mentions: &[&Mention<'a>], label: &'a str) -> Vec<&'a Span> {
+    let found = |mention: &Mention<'a>| -> Vec<_> {
+        mention.details(label, Relation::Describes).filter(|span| !is(span, PROPOSED_DOSE)).collect()
+    };
+    let Some(last) = mentions.iter().rfind(|mention| !found(mention).is_empty()) else { return Vec::new() };
+    mentions.iter().filter(|mention| mention.is_listed_with(last)).flat_map(|mention| found(mention)).collect()
+}
+
+/// "Every morning and at bedtime" adds up, and so do the rates of several doses. "Once daily at bedtime" does not.
+fn times_a_day(frequencies: &[&Span], doses: usize) -> Option<f64> {
+    let has_regular = frequencies.iter().any(|span| !span.parsed.as_needed && span.parsed.value.is_some());
+    let counted = frequencies.iter().filter(|span| !(has_regular && doses > 1 && span.parsed.as_needed));
+    let total = |of_day: bool| {
+        counted.clone().filter(move |span| is(span, TIME_OF_DAY) == of_day).filter_map(|span| span.parsed.value)
+    };
+    let add = |a: f64, b: f64| a + b;
+    let join = if doses > 1 { add } else { f64::max };
+    total(false).chain(total(true).reduce(add)).reduce(join)
 }
 
 fn record(name: &str, mentions: &[Mention]) -> Medication {
     let status = overall_status(mentions);
     // A stopped drug keeps the details that the note gave while it was still taken.
-    let counts =
-        |mention: &&Mention| mention.status == status || (status, mention.status) == (Status::Past, Status::Current);
-    let latest_first = || mentions.iter().filter(counts).rev();
-    let latest = |label| latest_first().find_map(|mention| mention.details(label, Relation::Describes).next_back());
+    let counts = |mention: &&Mention| mention.status == status || (status == Status::Past && mention.was_taken());
+    let counted: Vec<_> = mentions.iter().filter(counts).collect();
+    let last = |label| latest(&counted, label).first().map(|span| &span.parsed);
 
-    let dosed = latest_first().find(|mention| mention.doses(Relation::Describes, false).next().is_some());
-    let mut doses: Vec<Parsed> =
-        dosed.into_iter().flat_map(|it| it.doses(Relation::Describes, false)).cloned().collect();
-    let dose = (!doses.is_empty()).then(|| doses.remove(0));
-    let mut former_doses: Vec<Parsed> = Vec::new();
-    for mention in mentions.iter().filter(|mention| matches!(mention.status, Status::Current | Status::Past)) {
-        let superseded = mention
-            .doses(Relation::Describes, false)
-            .filter(|_| dosed.is_none_or(|it| it.position != mention.position));
-        let former = mention.doses(Relation::DescribedFormerly, false).chain(superseded);
-        former_doses.extend(former.filter(|&former| Some(former) != dose.as_ref() && !doses.contains(former)).cloned());
-    }
+    let frequencies = latest(&counted, "frequency");
+    let dosages = latest(&counted, "dosage").into_iter().filter(|span| span.parsed.value.is_some());
+    let (counts, strengths): (Vec<_>, Vec<_>) = dosages.partition(|span| is(span, COUNT));
+    // A strength with no frequency of its own restates another, as in "100 mg (two 50 mg tablets)".
+    let doses: Vec<Parsed> = strengths.iter().take(frequencies.len().max(1)).map(|span| span.parsed.clone()).collect();
+    let count = counts.first().filter(|_| strengths.len() <= 1).map(|span| span.parsed.clone());
+
+    let taken = mentions.iter().filter(|mention| mention.was_taken());
+    let earlier = taken.flat_map(|it| {
+        it.doses(Relation::DescribedFormerly, false).chain(it.doses(Relation::Describes, false).take(1))
+    });
+    let mut former_doses: Vec<Parsed> = earlier.filter(|former| !doses.contains(former)).cloned().collect();
     former_doses.dedup();
     let proposed_dose = mentions.iter().rev().find_map(|mention| {
-        let planned_change = mention.status == Status::Proposed && status == Status::Current;
-        let planned = mention.doses(Relation::Describes, false).filter(|_| planned_change);
-        mention.doses(Relation::Describes, true).chain(planned).find(|&planned| Some(planned) != dose.as_ref()).cloned()
+        let is_planned_change = mention.status == Status::Proposed && status == Status::Current;
+        let planned = mention.doses(Relation::Describes, false).filter(|_| is_planned_change);
+        mention.doses(Relation::Describes, true).chain(planned).find(|planned| !doses.contains(planned)).cloned()
     });
-
-    let timed = latest_first().find(|mention| mention.details("frequency", Relation::Describes).next().is_some());
-    let frequencies: Vec<_> = timed.into_iter().flat_map(|it| it.details("frequency", Relation::Describes)).collect();
-    let per_day = frequencies.iter().filter_map(|span| span.parsed.value);
-    // "50 mg in the morning and 100 mg at night" is twice a day; "once daily at bedtime" is once.
-    let times_a_day = if doses.is_empty() { per_day.reduce(f64::max) } else { per_day.reduce(|sum, more| sum + more) };
 
     let effects = |label: &str| -> Vec<Effect> {
         let linked = mentions.iter().flat_map(|mention| &mention.details).filter(|detail| detail.1.label == label);
@@ -129,19 +192,20 @@ fn record(name: &str, mentions: &[Mention]) -> Medication {
     Medication {
         name: name.into(),
         status,
-        dose,
-        further_doses: doses,
+        times_a_day: times_a_day(&frequencies, doses.len()),
+        dose: doses.first().cloned(),
+        further_doses: doses.into_iter().skip(1).collect(),
+        count,
         former_doses,
         proposed_dose,
-        route: latest("route").and_then(|span| span.parsed.name.clone()),
-        times_a_day,
+        route: last("route").and_then(|route| route.name.clone()),
         as_needed: frequencies.iter().any(|span| span.parsed.as_needed),
-        duration: latest("duration").map(|span| span.parsed.clone()).filter(|parsed| parsed.value.is_some()),
-        form: latest("form").and_then(|span| span.parsed.name.clone()),
+        duration: last("duration").filter(|duration| duration.value.is_some()).cloned(),
+        form: last("form").and_then(|form| form.name.clone()),
         prescriber: prescribers.find(|&prescriber| prescriber != Prescriber::Unknown).unwrap_or_default(),
         responses: effects("response"),
         adverse_effects: effects("adverse_effect"),
-        categories: mentions[0].span.categories.clone(),
+        categories: mentions[0].span.categories.iter().filter(|category| *category != STOPPED).cloned().collect(),
         codes: mentions[0].span.codes.clone(),
         spans: mentions.iter().map(|mention| mention.position).collect(),
     }

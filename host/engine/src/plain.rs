@@ -6,6 +6,9 @@ use psynote_model::{Bytes, Rewrite};
 const PRINTABLE: &str =
     r##"!"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_`abcdefghijklmnopqrstuvwxyz{|}~"##;
 
+/// UTF-8 that some earlier system took for Windows-1252. Left alone, the first would turn "doesn't" into an affirmation.
+const GARBLED: [(&str, &str); 2] = [("\u{e2}\u{20ac}\u{2122}", "'"), ("\u{c2}\u{a0}", " ")];
+
 /// What to read in place of a character, if not the character itself. `rest` is the text after it.
 fn plain_form(character: char, rest: &str) -> Option<&'static str> {
     Some(match character {
@@ -32,8 +35,17 @@ pub struct Plain {
 
 impl Plain {
     pub fn new(note: &str) -> Self {
+        let mut done = 0;
         let edits = note.char_indices().filter_map(|(start, character)| {
             let end = start + character.len_utf8();
+            if start < done {
+                return None;
+            } else if let Some((garbled, plain)) =
+                GARBLED.iter().find(|(garbled, _)| !character.is_ascii() && note[start..].starts_with(garbled))
+            {
+                done = start + garbled.len();
+                return Some((start..done, *plain));
+            }
             // Two characters of look-ahead cover "\r\r\n", and keep a long run of returns linear.
             let rest = &note[end..note.floor_char_boundary(end + 2)];
             Some((start..end, plain_form(character, rest)?))

@@ -1,6 +1,6 @@
 //! The stages up to a note's findings. Training runs them too, so that a model learns from what it will be given.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use psynote_model::{Document, Extractor, GivenSpan, Rewrite, ScreenerInput, SentenceVector};
 use psynote_record::{Cause, Note, Problem, Span};
@@ -21,6 +21,7 @@ pub struct Stages {
 /// A note that is ready for the models.
 pub struct Prepared {
     pub plain: Plain,
+    pub(crate) date: Option<wit::Date>,
     pub(crate) layout: wit::Layout,
     pub(crate) normalized: Rewrite,
     pub(crate) unread: Vec<wit::Unread>,
@@ -31,7 +32,8 @@ pub struct Prepared {
 pub struct Found {
     pub spans: Vec<Span>,
     pub(crate) findings: Vec<wit::Finding>,
-    pub(crate) date: Option<wit::Date>,
+    tokens_per_word: f32,
+    spans_were_given: bool,
     /// Without the subsection titles.
     sentences: Vec<SentenceVector>,
 }
@@ -53,23 +55,23 @@ impl Stages {
         self.sandbox.workers()
     }
 
-    /// Checks that a text can be read, lays it out and normalises it.
-    pub fn prepare(&self, note: &str) -> Result<Prepared, Problem> {
-        admission::check_raw(note)?;
-        let plain = Plain::new(note);
+    /// Checks that a note can be read, lays it out and normalises it.
+    pub fn prepare(&self, note: &Note) -> Result<Prepared, Problem> {
+        admission::check_raw(&note.text)?;
+        let plain = Plain::new(&note.text);
         let text = plain.text();
         admission::check_not_empty(text)?;
+        let date = admission::check_date(note.date.as_deref())?;
         let layout = checked(Stage::Sections, self.sections.split(text))?;
         let wit::Normalization { edits, unread, titles } =
             checked(Stage::Normalize, self.normalize.normalize(text, &layout.sections))?;
         admission::check_readable(text, &unread)?;
         let normalized = Rewrite::new(text, edits.iter().map(|edit| (bytes(edit.range), edit.replacement.as_str())));
-        Ok(Prepared { plain, layout, normalized, unread, titles })
+        Ok(Prepared { plain, date, layout, normalized, unread, titles })
     }
 
     /// Runs the extractor, then the findings component.
     pub fn find(&self, note: &Note, prepared: &Prepared, extractor: &Extractor) -> Result<Found, Problem> {
-        let date = admission::check_date(note.date.as_deref())?;
         let given = note.given_spans.as_deref().map(|spans| prepared.locate(spans)).transpose()?;
         let mut extraction = extractor
             .extract(&prepared.document(), given.as_deref())
@@ -81,11 +83,14 @@ impl Stages {
             }
         }
 
+        let tokens: usize = extraction.sentences.iter().map(|sentence| sentence.tokens).sum();
+        let tokens_per_word = tokens as f32 / extraction.readings.len().max(1) as f32;
+
         let mut candidates: Vec<_> = extraction.candidates.into_iter().map(convert::candidate).collect();
         prepared.place(&mut candidates);
         let draft = wit::Draft {
             text: prepared.plain.text().into(),
-            date,
+            date: prepared.date,
             layout: prepared.layout.clone(),
             unread: prepared.unread.iter().map(|unread| unread.range).collect(),
             candidates,
@@ -104,7 +109,7 @@ impl Stages {
         }
         let mut sentences = extraction.sentences;
         sentences.retain(|sentence| !prepared.is_title(sentence));
-        Ok(Found { spans, findings, date, sentences })
+        Ok(Found { spans, findings, tokens_per_word, spans_were_given: given.is_some(), sentences })
     }
 }
 
@@ -147,6 +152,13 @@ impl Prepared {
         }
     }
 
+    /// The sentences that are not headings.
+    fn prose(&self) -> impl Iterator<Item = &str> {
+        let headings: HashSet<_> = self.layout.sections.iter().map(|section| bytes(section.heading)).collect();
+        let sentences = self.layout.sentences.iter().copied().map(bytes);
+        sentences.filter(move |sentence| !headings.contains(sentence)).map(|sentence| &self.plain.text()[sentence])
+    }
+
     fn is_title(&self, sentence: &SentenceVector) -> bool {
         let next = self.titles.partition_point(|title| title.end as usize <= sentence.range.start);
         let title = self.titles.get(next).copied().map(bytes);
@@ -157,7 +169,10 @@ impl Prepared {
 impl Found {
     /// What the screener is given, or why it must abstain.
     pub fn screener_input(&self, prepared: &Prepared) -> Result<ScreenerInput<'_>, String> {
-        if let Some(reason) = admission::reason_to_abstain(prepared.normalized.text(), &self.spans) {
+        if self.spans_were_given {
+            return Err("not screened: the spans were given, so findings were not looked for".into());
+        }
+        if let Some(reason) = admission::reason_to_abstain(prepared.prose(), self.tokens_per_word, &self.spans) {
             return Err(reason);
         }
         if self.sentences.is_empty() {

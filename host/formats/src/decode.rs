@@ -60,11 +60,12 @@ pub fn open(path: &Path, encoding: Option<&'static Encoding>) -> Result<Opened, 
     let (mut opening, mut limited) = (Vec::new(), reader.by_ref().take(OPENING_BYTES));
     while opening.trim_ascii().is_empty() && limited.read_until(b'\n', &mut opening).map_err(io_problem)? > 0 {}
     let is_json = matches!(extension.as_str(), "json" | "jsonl" | "ndjson");
-    let is_json_lines = match opening.trim_ascii() {
-        [b'{'] | [b'['] | [b'[', b'{', b'"', ..] => {
+    let marks: Vec<u8> = opening.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(3).collect();
+    let is_json_lines = match marks[..] {
+        [b'{'] | [b'['] | [b'[', b'{'] | [b'[', b'{', b'"'] => {
             return Err(Problem::unsupported("JSON that is not one object a line"));
         }
-        [b'{', rest @ ..] => is_json || rest.trim_ascii_start().starts_with(b"\""),
+        [b'{', b'"', _] => true,
         _ => is_json,
     };
     Ok(Opened { reader: Box::new(Cursor::new(opening).chain(reader)), is_json_lines, encoding })

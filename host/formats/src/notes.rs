@@ -28,7 +28,7 @@ pub fn read_notes(paths: Vec<PathBuf>, options: ReadOptions) -> impl Iterator<It
 
 fn read_file(path: &Path, options: ReadOptions) -> Result<Notes, Unreadable> {
     let name = path.display().to_string();
-    let unreadable = |problem| Unreadable { id: name.clone(), problem };
+    let unreadable = |problem| Unreadable::new(&name, problem);
     let file = decode::open(path, options.encoding).map_err(unreadable)?;
     if file.is_json_lines {
         return Ok(Box::new(
@@ -48,19 +48,18 @@ fn read_file(path: &Path, options: ReadOptions) -> Result<Notes, Unreadable> {
 
 /// A record with no id is known by its `place`: its file and line.
 fn read_line(object: Result<Object, Problem>, place: String, options: ReadOptions) -> Result<Note, Unreadable> {
-    let mut id = None;
-    let note = object.and_then(|mut object| {
-        id = object.take_id("id")?;
-        Ok(Note {
-            id: id.clone().unwrap_or_else(|| place.clone()),
-            patient: object.take_id("patient")?,
-            date: object.take("date", "a string")?,
-            text: object.require("text", "a string")?,
-            given_spans: options.given_spans.then(|| object.require("spans", jsonl::SPANS)).transpose()?,
-        })
+    let mut note = Note::new(&place, "");
+    let read = object.and_then(|mut object| {
+        note.id = object.take_id("id")?.unwrap_or_else(|| place.clone());
+        note.patient = object.take_id("patient")?;
+        note.date = object.take("date", "a string")?;
+        note.text = object.require("text", "a string")?;
+        note.given_spans = options.given_spans.then(|| object.require("spans", jsonl::SPANS)).transpose()?;
+        Ok(())
     });
-    note.map_err(|problem| match id {
-        Some(id) => Unreadable { id, problem: Problem { reason: format!("{place}: {problem}"), ..problem } },
-        None => Unreadable { id: place, problem },
-    })
+    let Err(mut problem) = read else { return Ok(note) };
+    if note.id != place {
+        problem.reason = format!("{place}: {problem}");
+    }
+    Err(Unreadable { id: note.id, patient: note.patient, date: note.date, problem })
 }

@@ -25,7 +25,7 @@ fn walk(folder: PathBuf) -> impl Iterator<Item = Result<PathBuf, Unreadable>> + 
         Err(error) => {
             let id = error.path().unwrap_or(&folder).display().to_string();
             let cause = error.io_error().map_or("it links back to a folder above it".into(), ToString::to_string);
-            Some(Err(Unreadable { id, problem: Problem::new(Cause::Io, format!("cannot read it: {cause}")) }))
+            Some(Err(Unreadable::new(id, Problem::new(Cause::Io, format!("cannot read it: {cause}")))))
         }
     })
 }

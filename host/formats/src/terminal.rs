@@ -1,10 +1,11 @@
 //! What a clinician wants of a report at a glance, with risk first.
 
+use std::cmp::Reverse;
 use std::fmt::{Display, Formatter, Result};
 
 use anstyle::{AnsiColor, Style};
 use psynote_record::{
-    Analysis, Attributes, Basis, Certainty, CriterionStatus, Effect, Experiencer, Medication, MedicationStatus,
+    Analysis, Attributes, Basis, Certainty, CriterionStatus, Effect, Entry, Experiencer, Medication, MedicationStatus,
     Outcome, Parsed, Quoter, Report, RuleResult, Span, Status, Temporality, UnreadReason,
 };
 
@@ -107,6 +108,10 @@ impl Page<'_> {
         format!("\"{}{}\"", printable(self.quoter.quote(start, cut)), if cut < end { "..." } else { "" })
     }
 
+    fn entry_name(&self, entry: usize) -> String {
+        self.analysis.entries[entry].date.clone().unwrap_or_else(|| format!("entry {}", entry + 1))
+    }
+
     /// A span with the whole words round it.
     fn quote_in_context(&self, span: &Span) -> String {
         let before = self.quoter.quote(span.start.saturating_sub(CONTEXT), span.start);
@@ -137,9 +142,11 @@ impl Page<'_> {
                 concept(span),
             )
         };
-        mentions.sort_by_key(urgency);
+        let chronology = Entry::chronology(&self.analysis.entries);
+        mentions.sort_by_key(|span| (urgency(span), Reverse(span.entry.map(|entry| chronology[entry]))));
         if mentions.is_empty() {
-            writeln!(out, "  No mention found. That is not a denial.")?;
+            let looked = !self.analysis.annotated.is_empty();
+            writeln!(out, "  {}", if looked { "No mention found. That is not a denial." } else { "Not looked for." })?;
         }
         for alike in mentions.chunk_by(|a, b| urgency(a) == urgency(b)) {
             let attributes = alike[0].attributes;
@@ -154,7 +161,8 @@ impl Page<'_> {
                 words(alike[0].concept.as_deref().unwrap_or_default())
             )?;
             for span in alike.iter().take(MAX_QUOTATIONS) {
-                writeln!(out, "      {DIM}{}{DIM:#}", self.quote_in_context(span))?;
+                let entry = span.entry.map(|entry| format!("{}: ", self.entry_name(entry))).unwrap_or_default();
+                writeln!(out, "      {entry}{DIM}{}{DIM:#}", self.quote_in_context(span))?;
             }
             if alike.len() > MAX_QUOTATIONS {
                 writeln!(out, "      {DIM}and {} more{DIM:#}", alike.len() - MAX_QUOTATIONS)?;
@@ -212,9 +220,12 @@ impl Page<'_> {
         let deciding = rule.entries.iter().rfind(|entry| entry.evidence == rule.evidence);
         if let Some(deciding) = deciding {
             let met = rule.entries.iter().filter(|entry| entry.outcome == Outcome::Met).count();
-            let date = self.analysis.entries.get(deciding.entry).and_then(|entry| entry.date.as_ref());
-            let date = date.map(|date| format!(" ({date})")).unwrap_or_default();
-            writeln!(out, "  Met in {met} of {} entries. Entry {}{date} has:", rule.entries.len(), deciding.entry + 1)?;
+            writeln!(
+                out,
+                "  Met in {met} of {} entries. Shown for {}:",
+                rule.entries.len(),
+                self.entry_name(deciding.entry)
+            )?;
         }
         for criterion in &rule.evidence {
             let (style, status) = match criterion.status {
@@ -253,7 +264,8 @@ impl Page<'_> {
         let doses = |doses: &[Parsed]| doses.iter().map(amount).collect::<Vec<_>>().join(", ");
         let often = |per_day: f64| match per_day {
             1.0 => "once a day".into(),
-            0.01..1.0 => format!("every {:.0} days", per_day.recip()),
+            0.5..1.0 if per_day != 0.5 => format!("every {:.0} hours", 24.0 / per_day),
+            0.001..1.0 => format!("every {} days", (10.0 / per_day).round() / 10.0),
             _ => format!("{} times a day", (per_day * 100.0).round() / 100.0),
         };
         let effect = |title: &str, effect: &Effect| {
@@ -265,11 +277,16 @@ impl Page<'_> {
         let parts = [
             medication.dose.as_ref().map(amount),
             (!medication.further_doses.is_empty()).then(|| format!("and {}", doses(&medication.further_doses))),
+            medication.count.as_ref().map(|count| format!("x {}", amount(count))),
             medication.route.as_deref().map(words),
             medication.times_a_day.map(often),
             medication.as_needed.then(|| "as needed".into()),
             medication.duration.as_ref().map(|duration| {
-                format!("for {}{}", amount(duration), if duration.value == Some(1.0) { "" } else { "s" })
+                format!(
+                    "for {}{}",
+                    amount(duration),
+                    if duration.upper.or(duration.value) == Some(1.0) { "" } else { "s" }
+                )
             }),
             (!medication.former_doses.is_empty()).then(|| format!("was {}", doses(&medication.former_doses))),
             medication.proposed_dose.as_ref().map(|dose| format!("planned {}", amount(dose))),

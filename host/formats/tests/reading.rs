@@ -31,9 +31,13 @@ fn json_is_never_read_as_prose() {
         read("export.txt", b"\n{ \"text\": \"a\"}\n{\"text\": \"b\"}\n", None),
         [Ok("a".into()), Ok("b".into())]
     );
-    for json in
-        ["{\n  \"text\": \"a\"\n}", "[{\"text\": \"a\"}]", "[\n{\"text\": \"a\"}]", "{\"resourceType\": \"Bundle\"}"]
-    {
+    for json in [
+        "{\n  \"text\": \"a\"\n}",
+        "[{\"text\": \"a\"}]",
+        "[ { \"text\": \"a\"}]",
+        "[\n{\"text\": \"a\"}]",
+        "{\"resourceType\": \"Bundle\"}",
+    ] {
         assert_eq!(read("export", json.as_bytes(), None), [Err(Cause::UnsupportedFormat)], "{json}");
     }
     for prose in ["[x] insomnia", "{draft} low mood"] {

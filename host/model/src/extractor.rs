@@ -26,7 +26,7 @@ pub struct GivenSpan<'a> {
 pub struct SentenceVector {
     pub range: Bytes,
     pub values: Vec<f32>,
-    tokens: usize,
+    pub tokens: usize,
     sentence: usize,
 }
 

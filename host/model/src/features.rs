@@ -49,7 +49,7 @@ pub fn is_undiagnosed(spans: &[Span]) -> bool {
 /// and `stated=bipolar`. `undiagnosed` is about the whole note.
 pub fn of(spans: &[Span], undiagnosed: bool) -> Features {
     let mut counts = BTreeMap::<(&str, String), f32>::new();
-    for span in spans {
+    for span in spans.iter().filter(|span| span.concept.is_some()) {
         let (label, assertion) = (span.label.as_str(), assertion(span));
         let concept = span
             .concept

@@ -141,7 +141,8 @@ fn place(id: u32, range: Bytes, previous: Option<&Token>, document: &Document) -
     };
 
     let mut letters = text[range.start..].chars();
-    let (before, first, second) = (text[..range.start].chars().rev().take(4).find(|&it| !is_accent(it)), letters.next(), letters.next());
+    let (before, first, second) =
+        (text[..range.start].chars().rev().take(4).find(|&it| !is_accent(it)), letters.next(), letters.next());
     let is = |test: fn(char) -> bool, character: Option<char>| character.is_some_and(test);
     let case = match is(char::is_uppercase, first) {
         true if is(char::is_uppercase, before) || is(char::is_uppercase, second) => Case::Upper,

@@ -71,13 +71,16 @@ impl Problem {
 
     /// The problem of content that is not plain text, if this is such. Read as prose, it would screen as negative.
     pub fn of_content(content: &[u8]) -> Option<Self> {
-        const SIGNATURES: [(&[u8], &str); 7] = [
+        const SIGNATURES: [(&[u8], &str); 10] = [
             (b"%PDF-", "a PDF"),
             (b"{\\rtf", "RTF"),
             (b"PK\x03\x04", "a zip archive or an Office document"),
             (b"<?xml", "XML"),
             (b"<!doctype html", "HTML"),
             (b"<html", "HTML"),
+            (b"<body", "HTML"),
+            (b"<div", "HTML"),
+            (b"<ClinicalDocument", "a CDA document"),
             (b"MSH|^~", "an HL7 message"),
         ];
         let start = content.trim_ascii_start();
@@ -114,5 +117,13 @@ impl std::error::Error for Problem {}
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Unreadable {
     pub id: String,
+    pub patient: Option<String>,
+    pub date: Option<String>,
     pub problem: Problem,
+}
+
+impl Unreadable {
+    pub fn new(id: impl Into<String>, problem: Problem) -> Self {
+        Self { id: id.into(), patient: None, date: None, problem }
+    }
 }

@@ -68,7 +68,8 @@ impl Report {
 
 impl From<Unreadable> for Report {
     fn from(unreadable: Unreadable) -> Self {
-        Self::new(Note::new(unreadable.id, ""), Err(unreadable.problem))
+        let Unreadable { id, patient, date, problem } = unreadable;
+        Self::new(Note { id, patient, date, ..Note::default() }, Err(problem))
     }
 }
 
@@ -233,6 +234,9 @@ pub struct Medication {
     /// Doses given beside `dose`, as in "50 mg in the morning and 100 mg at night".
     #[serde(skip_serializing_if = "is_default")]
     pub further_doses: Vec<Parsed>,
+    /// How many tablets, puffs and so on of the strength `dose` are taken at a time.
+    #[serde(skip_serializing_if = "is_default")]
+    pub count: Option<Parsed>,
     /// The doses before `dose`.
     #[serde(skip_serializing_if = "is_default")]
     pub former_doses: Vec<Parsed>,
@@ -283,6 +287,22 @@ pub struct Entry {
     /// Absent if the note's way of writing it is ambiguous.
     #[serde(skip_serializing_if = "is_default")]
     pub date: Option<String>,
+}
+
+impl Entry {
+    /// Each entry's place in time: by date if all have one, since files may put the newest first, and else as written.
+    pub fn chronology(entries: &[Self]) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..entries.len()).collect();
+        if entries.iter().all(|entry| entry.date.is_some()) {
+            if entries.first().map(|entry| &entry.date) > entries.last().map(|entry| &entry.date) {
+                order.reverse();
+            }
+            order.sort_by_key(|&entry| &entries[entry].date);
+        }
+        let mut places = vec![0; entries.len()];
+        order.into_iter().enumerate().for_each(|(place, entry)| places[entry] = place);
+        places
+    }
 }
 
 /// Why text was kept from the models.

@@ -26,6 +26,8 @@ pub fn training_records(records: Vec<Record>, recipe: &Recipe, schema: &Schema) 
             Entry::Occupied(entry) => {
                 let first = &mut merged[*entry.get()];
                 ensure!(first.text == record.text, "two different notes have the id {}", record.id);
+                let conflicts = has_spans(first) && has_spans(&record) && first.spans != record.spans;
+                ensure!(!conflicts, "{} is there twice, with different spans", record.id);
                 first.labels = first.labels.take().or(record.labels);
                 if !has_spans(first) {
                     (first.spans, first.annotated, first.attributes) =

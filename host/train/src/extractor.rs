@@ -44,7 +44,7 @@ struct Trainer<'a> {
 
 /// Trains an extractor, and writes its files.
 pub fn train(
-    records: &[(&Record, Prepared)],
+    records: &[&(&Record, Prepared)],
     recipe: &Recipe,
     stages: &Stages,
     checkpoint: &Checkpoint,
@@ -75,7 +75,7 @@ pub fn train(
         close: id(pretrained::CLOSE)?,
     };
 
-    let example = |(record, prepared): &(&Record, Prepared)| {
+    let example = |(record, prepared): &&(&Record, Prepared)| {
         let source = record.source.as_ref().and_then(|source| recipe.source.get(source));
         Example::new(record, prepared, &tokenizer, &schema, source.map_or(1.0, |source| source.share))
             .context(record.id.clone())

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use psynote::Engine;
-use psynote::stages::Stages;
+use psynote::stages::{Prepared, Stages};
 use psynote_model::manifest::{self, ExtractorManifest};
 use psynote_model::{Extractor, Folder, Manifest, sha256};
 use psynote_record::Record;
@@ -45,32 +45,34 @@ pub fn train(job: Job, report: &(dyn Fn(Progress) + Sync)) -> Result<()> {
     let records = corpus::training_records(records, &recipe, &Schema::default())?;
     let staging = Staging::new(&output)?;
     let stages = threads.into_iter().fold(Engine::builder(), psynote::Builder::threads).build_stages()?;
-    let identity = serde_json::to_vec(&(recipe.seed, &recipe.extractor, &recipe.source, &records, stages.digests()))?;
+    let learned: Vec<_> = records.iter().filter(|record| corpus::has_spans(record)).collect();
+    let identity = serde_json::to_vec(&(recipe.seed, &recipe.extractor, &recipe.source, learned, stages.digests()))?;
     let checkpoint = Checkpoint::new(staging.output(), &sha256(&identity));
 
     let manifest = stages.workers().install(|| -> Result<Manifest> {
+        // Every record is prepared now, so that one that cannot be read stops the run before the training does.
+        let used = records.par_iter().filter(|record| corpus::has_spans(record) || record.labels.is_some());
+        let prepare = |record| Ok((record, prepare(record, &stages)?));
+        let prepared: Vec<_> = used.map(prepare).collect::<Result<_>>()?;
+
         let extractor = if let Some(folder) = keep_extractor {
             let kept = copy_extractor(&Folder::OnDisk(folder), &staging)?;
             ExtractorManifest { decoding: recipe.decoding, ..kept }
         } else {
-            let prepare = |record| Ok((record, prepare(record, &stages)?));
-            let marked: Vec<_> =
-                records.par_iter().filter(|record| corpus::has_spans(record)).map(prepare).collect::<Result<_>>()?;
+            let marked: Vec<_> = prepared.iter().filter(|(record, _)| corpus::has_spans(record)).collect();
             report(Progress::Message(format!("extractor: training on {} records", marked.len())));
             extractor::train(&marked, &recipe, &stages, &checkpoint, &staging, report)?
         };
 
         // The screener learns from the exported extractor's findings, mistakes and all, since it will be given those.
         let exported = Extractor::load(&Folder::OnDisk(staging.path()), extractor.clone())?;
-        let labelled: Vec<_> = records.iter().filter(|record| record.labels.is_some()).collect();
+        let labelled: Vec<_> = prepared.iter().filter(|(record, _)| record.labels.is_some()).collect();
         report(Progress::Message(format!("screener: reading {} notes", labelled.len())));
-        let case = |record: &Record| -> Result<Option<Case>> {
-            let prepared = prepare(record, &stages)?;
-            let found = stages.find(&record.note(), &prepared, &exported).context(record.id.clone())?;
-            Ok(found.screener_input(&prepared).ok().map(|input| Case::new(record, &input)))
+        let case = |(record, prepared): &(&Record, Prepared)| -> Result<Option<Case>> {
+            let found = stages.find(&record.note(), prepared, &exported).context(record.id.clone())?;
+            Ok(found.screener_input(prepared).ok().map(|input| Case::new(record, &input)))
         };
-        let cases: Vec<_> =
-            labelled.into_par_iter().filter_map(|record| case(record).transpose()).collect::<Result<_>>()?;
+        let cases: Vec<_> = labelled.into_par_iter().filter_map(|it| case(it).transpose()).collect::<Result<_>>()?;
         let screener = screener::train(
             &cases,
             &recipe.screener,
@@ -86,8 +88,8 @@ pub fn train(job: Job, report: &(dyn Fn(Progress) + Sync)) -> Result<()> {
     Ok(())
 }
 
-fn prepare(record: &Record, stages: &Stages) -> Result<psynote::stages::Prepared> {
-    stages.prepare(&record.text).with_context(|| format!("cannot train on {}", record.id))
+fn prepare(record: &Record, stages: &Stages) -> Result<Prepared> {
+    stages.prepare(&record.note()).with_context(|| format!("cannot train on {}", record.id))
 }
 
 fn copy_extractor(folder: &Folder, staging: &Staging) -> Result<ExtractorManifest> {

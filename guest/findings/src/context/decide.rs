@@ -32,9 +32,12 @@ pub fn decide(note: &Note, context: &Context, spans: &mut [Span]) {
             let is_taken = drug.is_some_and(|(drug, relation)| {
                 relation == Relation::Describes && drug.finding.attributes.certainty == Certainty::Factual
             });
-            if place.span.label == Label::Dosage && is_taken && certainty::is_proposed_dose(&place) {
-                spans[at].finding.categories.push("proposed_dose".into());
-            }
+            let category = match place.span.label {
+                Label::Dosage => (is_taken && certainty::is_proposed_dose(&place)).then_some("proposed_dose"),
+                Label::Medication => temporality::is_stopped(&place, attributes.temporality).then_some("stopped"),
+                _ => None,
+            };
+            spans[at].finding.categories.extend(category.map(Into::into));
             (spans[at].finding.attributes, spans[at].finding.cues) = (attributes, cues);
         }
     }

@@ -1,5 +1,7 @@
 //! Whether a finding belongs to an earlier episode, or a drug has been stopped.
 
+use psynote_guest::Temporality;
+
 use super::roles::*;
 use super::{Evidence, Item, Place, strongest};
 use crate::lexicon;
@@ -118,6 +120,21 @@ fn life_event(place: &Place) -> Option<Evidence> {
     let is_adult = matches!(place.span.concept(), "divorce" | "bereavement" | "job_loss" | "domestic_violence");
     let is_recent = place.left().chain(place.right()).any(|item| item.is(NOW) || item.label == Some(Label::Time));
     (!is_adult || !is_recent).then(|| place.by(if is_adult { Hint } else { Likely }, place.item))?
+}
+
+/// Whether this mention tells of stopping a drug, or orders it with no condition, and is not just of an earlier trial.
+pub fn is_stopped(place: &Place, decided: Temporality) -> bool {
+    let is_order = |cue: &Item| {
+        place.note.is(cue.words.start, &["stop", "discontinue"])
+            && place.left_of(cue).all(|item| {
+                item.is(NUMBER | COLON | DASH | STOP)
+                    || place.note.is(item.words.start, &["will", "we", "i", "plan", "please", ".", ")"])
+            })
+            && !place.sentence().any(|item| item.is(CONDITIONAL | CONSIDERS))
+    };
+    let is_long_ago = dated(place).is_some();
+    stopped(place).is_some_and(|found| found.weight != Against)
+        && ((decided == Temporality::Past && !is_long_ago) || place.item_before(place.item).is_some_and(is_order))
 }
 
 fn stopped(place: &Place) -> Option<Evidence> {

@@ -5,6 +5,7 @@ use psynote_guest::Quantity;
 use super::numbers;
 use crate::lexicon::{COUNT, PERIOD, UNIT};
 use crate::note::{Note, Words};
+use crate::tokens::Kind;
 
 pub struct Dose {
     pub quantity: Quantity,
@@ -74,6 +75,17 @@ pub fn of(note: &Note, words: &Words) -> Option<Quantity> {
     let (start, dose) = words.clone().take(8).find_map(|at| Some((at, parse(note, at)?)))?;
     let new = replacement(note, start, dose.end).filter(|&at| at < words.end).and_then(|at| parse(note, at));
     Some(new.unwrap_or(dose).quantity)
+}
+
+/// Whether a dose counts tablets, puffs or the like, and so gives no strength.
+pub fn is_count(note: &Note, words: &Words, dose: &Quantity) -> bool {
+    let is_counted = |at| COUNT.find(note, at).is_some_and(|(count, _)| Some(count.concept) == dose.unit.as_deref());
+    let follows_strength = || (words.start.saturating_sub(2)..words.start).any(|at| UNIT.end(note, at).is_some());
+    match dose.unit.as_deref() {
+        Some(unit) => unit == "tablet" || (words.start..=words.end).take(8).any(is_counted),
+        // "Citalopram 20 mg 1 daily", "two 50 mg tablets"
+        None => dose.value <= 4.0 && (!note.is_kind(words.start, Kind::Number) || follows_strength()),
+    }
 }
 
 /// Whether the span is a dose that has since been changed.

@@ -4,7 +4,7 @@ use psynote_guest::Frequency;
 
 use super::numbers;
 use crate::lexicon::{DOSING, PERIOD};
-use crate::note::Note;
+use crate::note::{Note, Words};
 
 /// A frequency with its "as needed", and where it ends. Shorthand that is also an ordinary word needs `after_dose`.
 pub fn parse(note: &Note, at: usize, after_dose: bool) -> Option<(Frequency, usize)> {
@@ -14,6 +14,12 @@ pub fn parse(note: &Note, at: usize, after_dose: bool) -> Option<(Frequency, usi
         Some((second, end)) => (Frequency { per_day: first.per_day.or(second.per_day), as_needed: true }, end),
         None => (first, end),
     })
+}
+
+/// Whether the first frequency in some words names a time of day, and not a rate.
+pub fn is_time_of_day(note: &Note, words: &Words) -> bool {
+    let first = words.clone().take(8).find(|&at| single(note, at, true).is_some());
+    first.and_then(|at| DOSING.find(note, at)).is_some_and(|(term, _)| term.has("time_of_day"))
 }
 
 fn single(note: &Note, at: usize, after_dose: bool) -> Option<(Frequency, usize)> {

@@ -36,6 +36,15 @@ pub fn of(note: &Note, span: &Span, draft: &Draft, order: Option<DayOrder>) -> O
     }
 }
 
+/// What a medication record needs to know of a dose or a frequency beside its value.
+pub fn category(note: &Note, span: &Span) -> Option<&'static str> {
+    match (span.label, span.finding.value.as_ref()?) {
+        (Label::Dosage, Value::Quantity(dose)) => dose::is_count(note, &span.words, dose).then_some("count"),
+        (Label::Frequency, _) => frequency::is_time_of_day(note, &span.words).then_some("time_of_day"),
+        _ => None,
+    }
+}
+
 /// The date of a span's entry, or else of the note.
 pub fn today(draft: &Draft, span: &Span) -> Option<Date> {
     let entries = &draft.layout.entries;

@@ -4,14 +4,15 @@ use crate::lexicon::NUMBER;
 use crate::note::Note;
 use crate::tokens::Kind;
 
-/// Digits with an optional point and thousands commas. Longer ones than a note has use for are refused.
+/// Digits with a decimal point or comma, or a thousands comma. Longer ones than a note has use for are refused.
 pub fn decimal(written: &str) -> Option<f64> {
     let (mut digits, mut scale) = (0.0, None);
+    let has_thousands = written.split_once(',').is_some_and(|(whole, rest)| whole != "0" && rest.len() >= 3);
     for byte in written.bytes() {
         match byte {
             b'0'..=b'9' => (digits, scale) = (digits * 10.0 + f64::from(byte - b'0'), scale.map(|scale| scale * 10.0)),
-            b'.' => scale = Some(1.0),
-            b',' => {}
+            b',' if has_thousands => {}
+            b'.' | b',' => scale = Some(1.0),
             _ => return None,
         }
     }
