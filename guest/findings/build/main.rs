@@ -13,10 +13,11 @@ use std::{env, fs};
 use notation::{Group, Reader};
 
 /// Each file and the list that it fills; with no list, each heading is one. The first entry for a phrase wins.
-const FILES: [(&str, Option<&str>); 10] = [
+const FILES: [(&str, Option<&str>); 11] = [
     ("shared-words", None),
     ("measures", None),
     ("dosing", Some("dosing")),
+    ("suicidality", Some("terms")),
     ("symptoms", Some("terms")),
     ("diagnoses", Some("terms")),
     ("events", Some("terms")),

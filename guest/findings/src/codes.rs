@@ -27,7 +27,8 @@ pub fn attach(span: &mut Span) {
     }
 
     if matches!(span.label, Label::Medication | Label::Diagnosis) {
-        let is_category = |tag: &&str| !tag.contains(':') && !matches!(*tag, "ambiguous" | "site");
+        let is_category =
+            |tag: &&str| !tag.contains(':') && !matches!(*tag, "ambiguous" | "site" | "one_off" | "lasting");
         span.finding.categories = of_words.split_ascii_whitespace().filter(is_category).map(Into::into).collect();
     }
 }

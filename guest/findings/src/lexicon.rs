@@ -40,6 +40,7 @@ impl Term<'_> {
 pub struct List(u64);
 
 pub const AGE: List = List::named("age");
+pub const ARRIVAL: List = List::named("arrival");
 pub const COUNT: List = List::named("count");
 pub const DANGLING: List = List::named("dangling");
 pub const DOSING: List = List::named("dosing");
@@ -51,6 +52,7 @@ pub const MODIFIER: List = List::named("modifier");
 pub const NEVER_FIRST: List = List::named("never_first");
 pub const NEVER_LAST: List = List::named("never_last");
 pub const NUMBER: List = List::named("number");
+pub const PAST_TENSE: List = List::named("past_tense");
 pub const PERIOD: List = List::named("period");
 pub const SALT: List = List::named("salt");
 pub const SCORE_FILLER: List = List::named("score_filler");

@@ -84,6 +84,8 @@ fn corrects(note: &Note, mention: &Mention, candidate: &Span) -> bool {
         _ if mention.term.has("site") => true,
         // A rule counts only symptoms, so suicidality is one even when a drug is blamed.
         Label::Symptom if candidate.label == Label::AdverseEffect => is_suicidality(mention.term.concept),
+        // "Accidental overdose"
+        Label::Diagnosis if candidate.is_suicidality() && mention.term.concept == "physical" => true,
         Label::Symptom | Label::Diagnosis => !needs_context && (ours != theirs || candidate.label == Label::Medication),
         _ => false,
     }

@@ -23,7 +23,7 @@ struct Thresholds {
     with_likely_cue: f32,
 }
 
-const USUAL: Thresholds = Thresholds { with_doubt: 0.9, without_cue: MARKED, with_hint: 0.3, with_likely_cue: 0.05 };
+const USUAL: Thresholds = Thresholds { with_doubt: 0.9, without_cue: MARKED, with_hint: 0.15, with_likely_cue: 0.05 };
 /// Any attribute sets suicidality aside, and missing it is the worse mistake.
 const FOR_SUICIDALITY: Thresholds =
     Thresholds { with_doubt: 0.98, without_cue: 0.7, with_hint: 0.5, with_likely_cue: 0.2 };
@@ -33,7 +33,8 @@ pub const MARKED: f32 = 0.5;
 
 /// The model's probability that the words are a finding, from which a term that it did not mark is added.
 const TO_ADD_SURE_TERM: f32 = 0.01;
-const TO_ADD_AMBIGUOUS_TERM: f32 = 0.15;
+const TO_ADD_AMBIGUOUS_TERM: f32 = 0.3;
+const TO_ADD_AMBIGUOUS_ESSENTIAL_TERM: f32 = 0.15;
 
 /// The confidence from which a candidate stays although no term confirms it.
 const TO_KEEP: f32 = 0.6;
@@ -63,8 +64,13 @@ pub fn attribute_holds(weight: Option<Weight>, model: Option<f32>, is_suicidalit
 
 /// Whether a term becomes a finding where the model has no span. A sure and essential one always does.
 pub fn adds_term(sure: bool, is_essential: bool, in_span: Option<f32>) -> bool {
-    let threshold = if sure { TO_ADD_SURE_TERM } else { TO_ADD_AMBIGUOUS_TERM };
-    (sure && is_essential) || in_span.is_none_or(|probability| probability >= threshold)
+    let threshold = match (sure, is_essential) {
+        (true, true) => return true,
+        (true, false) => TO_ADD_SURE_TERM,
+        (false, true) => TO_ADD_AMBIGUOUS_ESSENTIAL_TERM,
+        (false, false) => TO_ADD_AMBIGUOUS_TERM,
+    };
+    in_span.is_none_or(|probability| probability >= threshold)
 }
 
 pub fn keeps_unconfirmed(label: &str, confidence: f32, is_suicidality: bool) -> bool {

@@ -1,5 +1,7 @@
 //! Drops a span, or changes its label, where the company that it needs is missing.
 
+use crate::context::roles::DENIES;
+use crate::lexicon;
 use crate::links::{self, neighbours};
 use crate::note::Note;
 use crate::policy;
@@ -36,6 +38,8 @@ pub fn prune(note: &Note, spans: &mut Vec<Span>) {
                     || !lacks_drug()
                     || beside(|other| other.label == Label::Dosage)
             }
+            // The "free" of "free of SI" denies what follows, and is no response.
+            Label::Response if spans.get(at + 1).is_some_and(|next| is_denial_of(note, span, next)) => false,
             _ if span.marked || span.term_has("site") || is_duration => true,
             Label::Dosage if !span.term_has("ambiguous") => links::drug_of(note, spans, at).is_some(),
             label if label.is_dosing() => goes_on || leads(),
@@ -55,6 +59,11 @@ pub fn prune(note: &Note, spans: &mut Vec<Span>) {
     }
     let mut keep = keep.into_iter();
     spans.retain(|_| keep.next() == Some(true));
+}
+
+fn is_denial_of(note: &Note, span: &Span, next: &Span) -> bool {
+    let cue = lexicon::cue(note, span.words.start, next.words.start);
+    cue.is_some_and(|(roles, end)| roles & DENIES != 0 && end == next.words.start && end > span.words.end)
 }
 
 /// "Plan" and "attempts" are about suicide in "no suicidal ideation, plan or attempts", but "Plan:" is a heading.

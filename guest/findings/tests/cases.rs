@@ -172,7 +172,19 @@ macro_rules! case_files {
     )*};
 }
 
-case_files!(negation, context, terms, prescriptions, values, model, candidates, doubts, diagnoses);
+case_files!(
+    negation,
+    context,
+    terms,
+    prescriptions,
+    values,
+    model,
+    candidates,
+    doubts,
+    diagnoses,
+    suicidality,
+    history
+);
 
 #[test]
 fn bad_settings_are_refused_by_position() {

@@ -9,7 +9,28 @@ const BOX: Roles = TICKED | UNTICKED;
 
 /// Evidence of negation: for it from a "no", against it from a "yes".
 pub fn answer(place: &Place) -> Option<Evidence> {
-    after_question(place).or_else(|| box_before(place)).or_else(|| straight_after(place)).or_else(|| minus_sign(place))
+    after_question(place)
+        .or_else(|| box_before(place))
+        .or_else(|| straight_after(place))
+        .or_else(|| minus_sign(place))
+        .or_else(|| spoken(place))
+}
+
+/// "Asked about suicidal thoughts, she said no", "wish to die, no;".
+fn spoken(place: &Place) -> Option<Evidence> {
+    let is_asked = place.left().any(|item| place.note.is(item.words.start, &["ask", "asked", "questioned"]));
+    let answer = place
+        .right()
+        .take_while(|item| !item.is(TURNS | STOP))
+        .take(10)
+        .find(|item| item.is(ANSWERS_NO | ANSWERS_YES))?;
+    let next = place.right_of(answer).next();
+    let is_reply = is_asked
+        && place.note.follows(answer.words.start, &["said", "says", "answered", "replied", "reported"])
+        && next.is_none_or(|next| next.is(STOP | COMMA))
+        && !place.right_of(answer).any(|item| item.is(TURNS) && !item.is(STOP));
+    let is_bare = place.between(answer).map(|item| item.is(COMMA)).eq([true]) && next.is_some_and(|next| next.is(STOP));
+    weigh(place, answer).filter(|_| is_reply || is_bare)
 }
 
 /// Boxes come before their items if the row starts with one.
@@ -19,7 +40,7 @@ fn box_before(place: &Place) -> Option<Evidence> {
     let first_mark = row.clone().filter(|item| item.is(BOX) || item.label.is_some()).last();
     let own = row.take(8).find(|item| item.is(BOX)).filter(|_| first_mark.is_some_and(|item| item.is(BOX)))?;
     // "[x] Denies SI" ticks the denial.
-    if place.left().take_while(|item| item.position > own.position).any(|item| item.is(DENIES | NEGATES)) {
+    if place.between(own).any(|item| item.is(DENIES | NEGATES)) {
         return None;
     }
     place.by(if own.is(UNTICKED) { Weight::Decisive } else { Weight::Against }, own)

@@ -3,9 +3,9 @@
 use psynote_guest::Certainty::{self, Proposed, Uncertain};
 
 use super::roles::*;
-use super::{Evidence, Place, answers};
+use super::{Evidence, Item, Place, answers};
 use crate::lexicon::FOREIGN_NEGATOR;
-use crate::policy::Weight::{Decisive, Hint, Likely};
+use crate::policy::Weight::{Against, Decisive, Hint, Likely};
 use crate::span::Label;
 
 pub fn evidence(place: &Place, negated: bool) -> Option<(Certainty, Evidence)> {
@@ -24,7 +24,7 @@ pub fn evidence(place: &Place, negated: bool) -> Option<(Certainty, Evidence)> {
         _ => uncertain(after_unread_negator(place))
             .or_else(|| proposed(warned_about(place)))
             .or_else(|| uncertain(queried(place)))
-            .or_else(|| proposed(conditional(place))),
+            .or_else(|| proposed(declared(place).or_else(|| conditional(place)))),
     }
 }
 
@@ -44,6 +44,25 @@ fn after_unread_negator(place: &Place) -> Option<Evidence> {
     place.by(Decisive, negator)
 }
 
+/// "If it comes to that he would rather be dead" is a wish that he has now.
+fn declared(place: &Place) -> Option<Evidence> {
+    let at = place.span.words.start;
+    let is_modal = |at| place.note.is(at, &["would", "will", "rather", "wishes", "wants"]);
+    let is_supposed = place.cue_before(CONDITIONAL, STOP | COMMA, 1).is_some();
+    let is_wish = place.span.is_suicidality() && (at.saturating_sub(2)..=at).any(is_modal) && !is_supposed;
+    place.by(Against, place.item).filter(|_| is_wish)
+}
+
+/// In "possible pneumonia, diabetes and gout" the hedge belongs to the first item.
+fn hedges_earlier_item(place: &Place, cue: &Item) -> bool {
+    let is_adjective =
+        place.note.is(cue.words.start, &["possible", "probable", "suspected", "questionable", "presumed", "likely"]);
+    is_adjective
+        && place.item_after(cue).is_some_and(|next| next.label.is_some())
+        && place.between(cue).any(|item| item.is(COMMA))
+        && !place.between(cue).chain(place.right()).any(|item| item.is(OR | UNCERTAIN_BEFORE | QUESTION))
+}
+
 fn queried(place: &Place) -> Option<Evidence> {
     let is_illness = matches!(place.span.label, Label::Diagnosis | Label::Other);
     let query = place.left().take(3).take_while(|item| item.label.is_none()).find(|item| item.is(QUESTION));
@@ -59,11 +78,12 @@ fn queried(place: &Place) -> Option<Evidence> {
     let roles = if is_illness { UNCERTAIN | CONSIDERS } else { UNCERTAIN };
     let barriers = ENDS_NEGATION | AFFIRMS | CAUSED_BY | STOP | TREATS;
     if let Some(cue) = place.cue_before(roles, barriers, 4) {
-        let mut passed = place.left().take_while(|item| item.position > cue.position);
+        let mut passed = place.between(cue);
         let is_adjacent = passed.clone().all(|item| item.is(FILLER | COLON));
         let is_far = passed.clone().filter(|item| item.is_plain()).count() > 2
             || passed.any(|item| item.is(COMMA | AND | PREPOSITION) && !item.is(FILLER));
         let weight = match () {
+            () if hedges_earlier_item(place, cue) => Against,
             () if is_adjacent && is_illness && cue.is(UNCERTAIN) => Decisive,
             () if is_far || !cue.is(UNCERTAIN) && !is_adjacent || (!is_illness && !is_adjacent) => Hint,
             () => Likely,
@@ -108,7 +128,7 @@ fn warned_about(place: &Place) -> Option<Evidence> {
 fn conditional(place: &Place) -> Option<Evidence> {
     let cue = place.cue_before(CONDITIONAL, STOP | ENDS_NEGATION, 10);
     let Some(cue) = cue else { return place.by_lead_in(Likely, CONDITIONAL | WARNS) };
-    let passed = place.left().take_while(|item| item.position > cue.position);
+    let passed = place.between(cue);
     let is_list = passed.clone().any(|item| item.is(OR)) || place.right().any(|item| item.is(OR));
     let left_clause = passed.clone().any(|item| item.is(COMMA)) && !is_list;
     // "If her depression worsens" takes the depression as given.
@@ -134,7 +154,7 @@ fn planned_drug(place: &Place) -> Option<Evidence> {
         return place.by(Hint, place.cue_before(CONDITIONAL, barriers, 10)?);
     };
     let is_near = !place.item_before(cue).is_some_and(|item| item.is(NEGATES_NEXT))
-        && place.left().take_while(|item| item.position > cue.position).filter(|item| item.is_plain()).count() <= 1;
+        && place.between(cue).filter(|item| item.is_plain()).count() <= 1;
     let is_considered = place.is_next_to(cue) && place.note.follows(cue.words.start, &["consider"]);
     place.by(
         match () {

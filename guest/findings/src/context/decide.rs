@@ -79,7 +79,7 @@ impl Decision<'_> {
             &CERTAINTIES,
         );
 
-        let past = temporality::evidence(place).or_else(|| from_drug(Attribute::Temporality, Weight::Likely));
+        let past = temporality::evidence(place, negated).or_else(|| from_drug(Attribute::Temporality, Weight::Likely));
         let past = past.map(|evidence| (Temporality::Past, evidence));
         let temporality =
             self.choose(Attribute::Temporality, past, || doubts::of_past(place), model.temporality, &PAST);

@@ -4,7 +4,7 @@
 use psynote_guest::{Certainty, Experiencer};
 
 use super::roles::*;
-use super::{Item, Place};
+use super::{Item, Place, course};
 use crate::policy::Weight::{self, Against, Doubtful};
 use crate::span::Label;
 
@@ -22,6 +22,9 @@ pub fn of_negation(place: &Place) -> Option<Weight> {
     let names_complaint = span.label != Label::Symptom || (span.term.is_some() && !span.term_has("normal"));
     if (!names_complaint && !span.is_suicidality()) || place.holds_cue(may_deny) {
         return None;
+    }
+    if span.label == Label::Other && !has_negator_in_reach(place) {
+        return Some(Against);
     }
     let nearest = place.left().find(|item| item.is(may_deny | AFFIRMS | PERSISTS | UNCERTAIN | TURNS));
     let is_denied_before = nearest.is_some_and(|item| {
@@ -47,6 +50,16 @@ pub fn of_negation(place: &Place) -> Option<Weight> {
         && !place.sentence().any(|item| item.is(DASH | NUMBER | OPEN) || place.note.is(item.words.start, &["_"]));
     let is_ruled_out = names_complaint && (is_affirmed || is_plain_statement) && !rest.clone().any(is_answer);
     Some(if is_ruled_out { Against } else { Doubtful })
+}
+
+/// The model knows little of general hospital prose, so there it may only settle how far a negator reaches.
+fn has_negator_in_reach(place: &Place) -> bool {
+    const NEGATORS: Roles = MAY_DENY & !DISMISSES;
+    let mut before = place.left().take_while(|item| !item.is(CONDITIONAL | WARNS | TURNS) || item.is(STOP));
+    before.any(|item| item.is(NEGATORS))
+        || place.right().any(|item| item.is(NEGATES_BEFORE | RESOLVED))
+        || place.lead_in().any(|item| item.is(NEGATORS))
+        || is_question(place)
 }
 
 /// Whether the answer may lie in the next sentence, as it does under a heading.
@@ -96,9 +109,10 @@ pub fn of_certainty(place: &Place, negated: bool) -> Option<Weight> {
         });
         let is_changed = place.cue_after(CHANGES_DOSE, COMMA | AND | STOP | CONSIDERS, 0);
         let is_done = is_changed.is_some_and(|cue| place.note.word(cue.words.start).ends_with("ed"));
-        return (is_taken || is_done).then_some(Against);
+        return (is_taken || is_done || is_in_use(place)).then_some(Against);
     }
-    if place.note.follows(place.span.words.start, &["known", "confirmed", "definite"]) {
+    if place.note.follows(place.span.words.start, &["known", "confirmed", "definite"]) || is_indication_as_needed(place)
+    {
         return Some(Against);
     }
     const HEDGES: Roles = UNCERTAIN | UNCERTAIN_BEFORE | QUESTION | CONDITIONAL | WARNS | CONSIDERS | DISMISSES;
@@ -111,6 +125,23 @@ pub fn of_certainty(place: &Place, negated: bool) -> Option<Weight> {
     (negated || (needs_hedge && !is_hedged)).then_some(Doubtful)
 }
 
+/// "Her dose of metformin", "is on lithium".
+fn is_in_use(place: &Place) -> bool {
+    let (note, at) = (place.note, place.span.words.start);
+    let owner = if note.follows(at, &["of"]) && note.follows(at - 1, &["dose"]) { at - 2 } else { at };
+    let is_on = note.follows(at, &["on", "taking"])
+        && note.follows(at - 1, &["is", "currently", "still", "remains", "already"]);
+    is_on || (note.follows(owner, &["his", "her"]) && place.cue_before(PLANS_DRUG | CONSIDERS, STOP, 1).is_none())
+}
+
+/// The complaint in "as needed for anxiety" is one that the patient has.
+fn is_indication_as_needed(place: &Place) -> bool {
+    let before = place.item_before(place.item).filter(|item| item.is(TREATS));
+    let frequency = before.and_then(|item| place.left_of(item).find(|item| !item.is(STOP)));
+    frequency.is_some_and(|item| item.label == Some(Label::Frequency))
+        && !place.sentence().any(|item| item.is(CONDITIONAL))
+}
+
 pub fn of_past(place: &Place) -> Option<Weight> {
     let is_drug = place.span.label == Label::Medication;
     if is_drug && is_replacement(place) && !place.right().any(|item| item.is(EARLIER | TURNS)) {
@@ -121,6 +152,9 @@ pub fn of_past(place: &Place) -> Option<Weight> {
     }
     if !is_drug && (happened_today(place) || has_length_of_history(place)) {
         return Some(Against);
+    }
+    if course::is_beside_a_date(place) {
+        return Some(Doubtful);
     }
     let is_listed = is_drug && place.by_section(Against, &["medications", "discharge_medications"]).is_some();
     (is_listed || is_present(place)).then_some(Doubtful)

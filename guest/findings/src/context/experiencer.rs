@@ -117,7 +117,7 @@ fn weigh(place: &Place, person: &Item, words: usize, met: Roles) -> Option<Weigh
 /// "Depression in her mother", "bipolar disorder (father)", "runs in the family".
 fn named_after<'a>(place: &Place<'a>) -> Option<(Weight, &'a Item)> {
     if let Some(cue) = place.cue_after(IN_THE_FAMILY, PRONOUN | PATIENT | STOP | NEGATES | COLON, 2) {
-        let in_list = place.right().take_while(|item| item.position < cue.position).any(|item| item.is(COMMA | AND));
+        let in_list = place.between(cue).any(|item| item.is(COMMA | AND));
         return Some((if in_list { Hint } else { Likely }, cue));
     }
     let mut rest = place.right().skip_while(|item| item.is(OR | AND) || item.label == Some(place.span.label));

@@ -2,6 +2,7 @@
 
 mod answers;
 mod certainty;
+mod course;
 mod decide;
 mod doubts;
 mod experiencer;
@@ -213,9 +214,18 @@ impl<'a> Place<'a> {
         self.left().chain(self.right()).chain(self.lead_in())
     }
 
+    /// The items between the finding and a cue on either side, outwards.
+    fn between(&self, cue: &Item) -> impl Iterator<Item = &'a Item> + Clone + use<'a> {
+        let at = cue.position;
+        let is_left = at < self.item.position;
+        self.left()
+            .take_while(move |item| is_left && at < item.position)
+            .chain(self.right().take_while(move |item| item.position < at))
+    }
+
     /// Whether only fillers part the finding from a cue to its left.
     fn is_next_to(&self, cue: &Item) -> bool {
-        self.left().take_while(|item| item.position > cue.position).all(|item| item.is(FILLER))
+        self.between(cue).all(|item| item.is(FILLER))
     }
 
     pub fn item_before(&self, item: &'a Item) -> Option<&'a Item> {

@@ -14,13 +14,26 @@ pub fn evidence(place: &Place) -> Option<Evidence> {
         Label::Medication => of_drug(place),
         _ if place.span.term_has("normal") => of_normal_finding(place),
         _ if place.span.term_has("lack") => of_lack(place),
-        _ => answers::answer(place).or_else(|| strongest([before(place), after(place)])).or_else(|| listed(place)),
+        _ => answers::answer(place)
+            .or_else(|| strongest([before(place), after(place), in_review(place)]))
+            .or_else(|| listed(place)),
     }
 }
 
 /// Under "Denies:" or "Excluded:".
 fn listed(place: &Place) -> Option<Evidence> {
     place.by_lead_in(Likely, DENIES | NEGATES_BEFORE).filter(|_| place.cue_before(AFFIRMS, COLON, 8).is_none())
+}
+
+/// In "no change in vision, cough or fever", only the first item is merely unchanged.
+fn in_review(place: &Place) -> Option<Evidence> {
+    let barriers = AFFIRMS | STOP | ENDS_NEGATION | QUALIFIES | POSSESSIVE;
+    let cue = place.cue_before(PERSISTS, barriers, 16).filter(|_| place.span.label == Label::Other)?;
+    let is_later_item = place.between(cue).any(|item| item.is(COMMA));
+    let has_or = place.between(cue).chain(place.right()).any(|item| item.is(OR));
+    place
+        .by(Decisive, cue)
+        .filter(|_| is_later_item && has_or && place.note.follows(cue.words.end, &["change", "changes"]))
 }
 
 fn adjacent_negator<'a>(place: &Place<'a>) -> Option<&'a Item> {
@@ -191,6 +204,9 @@ fn after(place: &Place) -> Option<Evidence> {
     let has_object = place
         .item_after(cue)
         .is_some_and(|next| !next.is(STOP | COMMA | AND | CLOSE | OPEN | PREPOSITION | NOW | TURNS | IN | DASH));
+    if cue.is(RESOLVED) && !has_object && place.between(cue).all(|item| item.is(COMMA | OPEN | DASH)) {
+        return place.by(Decisive, cue);
+    }
     if last.is(COMMA | AND) || (cue.is(NEGATOR | ANSWERS_NO) && has_object) {
         return None;
     }
