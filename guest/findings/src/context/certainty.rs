@@ -48,8 +48,10 @@ fn after_unread_negator(place: &Place) -> Option<Evidence> {
 fn declared(place: &Place) -> Option<Evidence> {
     let at = place.span.words.start;
     let is_modal = |at| place.note.is(at, &["would", "will", "rather", "wishes", "wants"]);
-    let is_supposed = place.cue_before(CONDITIONAL, STOP | COMMA, 1).is_some();
-    let is_wish = place.span.is_suicidality() && (at.saturating_sub(2)..=at).any(is_modal) && !is_supposed;
+    let is_supposed = place
+        .cue_before(CONDITIONAL, STOP | COMMA, 1)
+        .is_some_and(|cue| place.between(cue).all(|item| item.label.is_none()));
+    let is_wish = place.span.is_suicidality() && (at.saturating_sub(2)..=at + 1).any(is_modal) && !is_supposed;
     place.by(Against, place.item).filter(|_| is_wish)
 }
 
