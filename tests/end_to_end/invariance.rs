@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::support::{DISCHARGE, Desk, ENGINE, LETTER, project};
 
-/// A record with each pair of offsets replaced by the letters and digits between them.
+/// A record with each pair of offsets replaced by the ASCII letters and digits between them.
 fn without_offsets(value: &Value, quoter: &Quoter) -> Value {
     match value {
         Value::Array(items) => items.iter().map(|item| without_offsets(item, quoter)).collect(),
@@ -19,8 +19,9 @@ fn without_offsets(value: &Value, quoter: &Quoter) -> Value {
             let kept = keys.iter().filter(|(key, _)| !["id", "text", "start", "end"].contains(&key.as_str()));
             let mut kept: Value = kept.map(|(key, value)| (key.clone(), without_offsets(value, quoter))).collect();
             if let (Some(start), Some(end)) = (value["start"].as_u64(), value["end"].as_u64()) {
-                kept["words"] =
-                    json!(quoter.quote(start as usize, end as usize).replace(|it: char| !it.is_alphanumeric(), ""));
+                kept["words"] = json!(
+                    quoter.quote(start as usize, end as usize).replace(|it: char| !it.is_ascii_alphanumeric(), "")
+                );
             }
             kept
         }

@@ -21,8 +21,9 @@ fn a_brand_and_its_generic_share_a_record_with_one_current_dose() {
         ["zopiclone", "current", milligrams(3.75), null, 1.0, {"value": 7.0, "unit": "day"}],
     ]);
     assert_eq!(table(LETTER, &keys), expected);
-    let effects = table(LETTER, &["/prescriber", "/responses/0/concept", "/adverse_effects/0/concept"]);
-    assert_eq!(effects[0], json!(["gp", "minimal", "nausea"]));
+    let effects = table(LETTER, &["/responses/0/concept", "/adverse_effects/0/concept"]);
+    assert_eq!(effects[0], json!(["minimal", "nausea"]));
+    assert_eq!(table("Her GP started Zoloft six weeks ago.", &["/prescriber"]), json!([["gp"]]));
 }
 
 #[test]

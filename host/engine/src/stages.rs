@@ -168,7 +168,7 @@ impl Prepared {
 
 impl Found {
     /// What the screener is given, or why it must abstain.
-    pub fn screener_input(&self, prepared: &Prepared) -> Result<ScreenerInput<'_>, String> {
+    pub fn screener_input<'a>(&'a self, prepared: &'a Prepared) -> Result<ScreenerInput<'a>, String> {
         if self.spans_were_given {
             return Err("not screened: the spans were given, so findings were not looked for".into());
         }
@@ -179,6 +179,7 @@ impl Found {
             return Err("too little to screen: the note has only titles".into());
         }
         Ok(ScreenerInput {
+            text: prepared.plain.text(),
             spans: &self.spans,
             span_starts: self.findings.iter().map(|finding| finding.range.start as usize).collect(),
             sentences: self.sentences.iter().collect(),

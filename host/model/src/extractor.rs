@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Past this many, neighbouring sentences share a vector, which bounds the memory for a note of a million short lines.
-const MAX_VECTORS: usize = 10_000;
+const MAX_VECTORS: usize = 2_000;
 
 /// A span that the caller supplied.
 pub struct GivenSpan<'a> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use anyhow::{Result, ensure};
 use psynote_record::Span;
 
-use crate::features::{self, Features};
+use crate::features::{self, Describer, Features};
 use crate::manifest::{Disorder, ScreenerManifest};
 use crate::{Bytes, Folder, ModelError, Network, SentenceVector};
 
@@ -16,6 +16,8 @@ const EVIDENCE_SHARE: f32 = 0.3;
 
 /// What a screener is given of a note.
 pub struct ScreenerInput<'a> {
+    /// The text that the sentences index.
+    pub text: &'a str,
     pub spans: &'a [Span],
     /// Where each span starts, in the sentences' unit.
     pub span_starts: Vec<usize>,
@@ -58,18 +60,11 @@ impl Screener {
     pub fn screen<'a>(&'a self, input: &ScreenerInput) -> Result<Vec<Answer<'a>>> {
         let (rows, width) = (input.sentences.len(), self.width);
         let mut note = vec![0.0; width];
-        let (undiagnosed, stated) = (features::is_undiagnosed(input.spans), features::stated(input.spans));
-        self.fill(&mut note, features::of(input.spans, undiagnosed));
-        let mut spans_by_sentence = vec![Vec::new(); rows];
-        for (span, &start) in input.spans.iter().zip(&input.span_starts) {
-            let row = input.sentences.partition_point(|sentence| sentence.range.end <= start);
-            if input.sentences.get(row).is_some_and(|sentence| sentence.range.start <= start) {
-                spans_by_sentence[row].push(span.clone());
-            }
-        }
+        let (describer, stated) = (Describer::new(input), features::stated(input.spans));
+        self.fill(&mut note, describer.note());
         let mut sentences = vec![0.0; rows * width];
-        for (row, spans) in spans_by_sentence.iter().enumerate() {
-            self.fill(&mut sentences[row * width..][..width], features::of(spans, undiagnosed));
+        for (row, features) in describer.sentences().enumerate() {
+            self.fill(&mut sentences[row * width..][..width], features);
         }
         let vectors: Vec<f32> = input.sentences.iter().flat_map(|sentence| &sentence.values).copied().collect();
         let [logits, evidence] = self.network.run_matrices(&[(&note, 1), (&sentences, rows), (&vectors, rows)])?;

@@ -49,10 +49,10 @@ impl Report {
     }
 
     /// The findings, or why there are none.
-    pub fn analysis(&self) -> Result<&Analysis, &Problem> {
+    pub fn analysis(&self) -> Result<&Analysis, Problem> {
         match &self.status {
             Status::Ok(analysis) => Ok(analysis),
-            Status::Skipped(problem) | Status::Failed(problem) => Err(problem),
+            Status::Skipped(problem) | Status::Failed(problem) => Err(problem.clone()),
         }
     }
 

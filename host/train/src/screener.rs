@@ -1,10 +1,10 @@
-//! The screener: logistic regression on a note's predicted findings and its mean sentence vector, then calibrated.
+//! The screener: logistic regression on a note's predicted findings, its words and its mean sentence vector, then calibrated.
 
 use std::collections::BTreeMap;
 
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
-use psynote_model::features::{self, Features};
+use psynote_model::features::{Describer, Features};
 use psynote_model::manifest::{Disorder, ScreenerManifest};
 use psynote_model::math::{sigmoid, sum};
 use psynote_model::{ScreenerInput, WindowInput};
@@ -58,12 +58,7 @@ impl Case {
                 .for_each(|(mean, value)| *mean += value / input.sentences.len() as f32);
         }
         let truth = DISORDERS.map(|disorder| record.labels.iter().flatten().any(|label| label == disorder).into());
-        Self {
-            features: features::of(input.spans, features::is_undiagnosed(input.spans)),
-            mean_vector,
-            truth,
-            fold: record.fold() % CALIBRATION_FOLDS,
-        }
+        Self { features: Describer::new(input).note(), mean_vector, truth, fold: record.fold() % CALIBRATION_FOLDS }
     }
 }
 

@@ -27,7 +27,7 @@ fn job(folder: &Path, output: &str, threads: usize) -> Job {
     let settings = &mut recipe.extractor;
     settings.encoder = encoder.display().to_string();
     (settings.epochs, settings.batch_tokens, settings.learning_rate, settings.head_learning_rate) =
-        (12, 300, 1e-2, 1e-2);
+        (40, 300, 5e-3, 1e-2);
     Job {
         records: records(),
         recipe,
@@ -51,7 +51,8 @@ fn it_learns_and_gives_the_same_model_after_an_interruption_and_on_other_threads
     train(job(folder, "model", 2), &record_loss).unwrap();
     let whole_run = std::mem::take(&mut *losses.lock().unwrap());
     let tenth = whole_run.len() / 10;
-    assert!(whole_run.iter().rev().take(tenth).sum::<f32>() < 0.5 * whole_run[..tenth].iter().sum::<f32>());
+    let (early, late): (f32, f32) = (whole_run[..tenth].iter().sum(), whole_run.iter().rev().take(tenth).sum());
+    assert!(late < 0.5 * early, "the loss went from {early} to {late}");
 
     let engine = Engine::builder().model_folder(folder.join("model")).build().unwrap();
     let predicted: Vec<Record> = records().iter().map(|record| engine.analyze(record.note()).into()).collect();
