@@ -39,7 +39,7 @@ const TO_ADD_AMBIGUOUS_ESSENTIAL_TERM: f32 = 0.15;
 /// The confidence from which a candidate stays although no term confirms it.
 const TO_KEEP: f32 = 0.6;
 /// The lists hold most drugs and effects, so an unlisted one is less often real.
-const TO_KEEP_DRUG_OR_EFFECT: f32 = 0.65;
+const TO_KEEP_DRUG_OR_EFFECT: f32 = 0.8;
 const TO_KEEP_SUICIDALITY: f32 = 0.45;
 /// The same for a frequency or a route with no drug near.
 pub const TO_KEEP_WITHOUT_DRUG: f32 = 0.95;

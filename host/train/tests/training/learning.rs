@@ -12,7 +12,7 @@ use crate::tiny;
 
 fn records() -> Vec<Record> {
     let mut records = psynote_formats::read_corpus(vec![tiny::project("models/corpus/progress.txt")]).unwrap();
-    records.truncate(30);
+    records.truncate(90);
     records
 }
 
@@ -27,7 +27,7 @@ fn job(folder: &Path, output: &str, threads: usize) -> Job {
     let settings = &mut recipe.extractor;
     settings.encoder = encoder.display().to_string();
     (settings.epochs, settings.batch_tokens, settings.learning_rate, settings.head_learning_rate) =
-        (40, 300, 5e-3, 1e-2);
+        (24, 300, 5e-3, 1e-2);
     Job {
         records: records(),
         recipe,
