@@ -52,15 +52,7 @@ fn parse_date(iso: &str) -> Option<wit::Date> {
     let mut parts = iso.trim().split(['T', ' ', 'Z', '+']).next()?.split(['-', '/']);
     let year: u16 = parts.next().filter(|year| year.len() == 4)?.parse().ok()?;
     let mut next = || parts.next().map(str::parse::<u8>).transpose().ok();
-    let (month, day) = (next()?, next()?);
-    let is_leap = year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-    let days = match month {
-        Some(2) => 28 + u8::from(is_leap),
-        Some(4 | 6 | 9 | 11) => 30,
-        None | Some(1..=12) => 31,
-        Some(_) => return None,
-    };
-    day.is_none_or(|day| (1..=days).contains(&day)).then_some(wit::Date { year, month, day })
+    Some(wit::Date { year, month: next()?, day: next()? }).filter(|&date| date.exists())
 }
 
 /// Why the screener should abstain, if it should. `sentences` are those that are not headings.

@@ -1,7 +1,6 @@
 //! The names of the measures.
 
-/// The id of the rule that is scored beside the screener.
-pub(crate) const FIVE_SYMPTOM_RULE: &str = "mdd-five-symptom";
+pub(crate) use psynote_record::schema::FIVE_SYMPTOM_RULE;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Measure<'a> {

@@ -164,12 +164,12 @@ impl Trainer<'_> {
         let mut optimizer =
             AdamW::new(shapes.into_iter().map(|(name, shape)| (name.into(), Weight::zeros(&shape))).collect());
         for step in 0..self.recipe.steps {
-            let mut parameters = tensors::parameters(&optimizer.weights, true)?;
+            let parameters = tensors::parameters(&optimizer.weights, true)?;
             let logits = scores(&parameters, &inputs)?.broadcast_add(&parameters[INTERCEPTS])?;
             let truth = cases.iter().flat_map(|case| case.truth);
             let errors =
                 fused::values(&logits)?.into_iter().zip(truth).map(|(logit, truth)| sigmoid(logit) - truth).collect();
-            let mut gradients = tensors::gradients(&std::mem::take(&mut parameters), &logits, errors)?;
+            let mut gradients = tensors::gradients(&parameters, &logits, errors)?;
             for (name, penalty) in [(FINDINGS, self.recipe.findings_penalty), (VECTORS, self.recipe.vectors_penalty)] {
                 let gradient = gradients.get_mut(name).expect("every weight has a gradient");
                 gradient

@@ -71,6 +71,13 @@ fn is_short_text(text: &str, characters: usize) -> bool {
     text.chars().nth(characters).is_none() && !text.contains(char::is_control)
 }
 
+impl Date {
+    /// Whether it is a date that the contract allows.
+    pub fn exists(self) -> bool {
+        date(self).is_ok()
+    }
+}
+
 fn date(date: Date) -> Checked {
     let is_leap = date.year.is_multiple_of(4) && (!date.year.is_multiple_of(100) || date.year.is_multiple_of(400));
     let days = match date.month {
